@@ -31,6 +31,8 @@ export interface TableEntry extends Annotated {
   /** A managed table's folder is relative to the warehouse, and is removed with the table. */
   readonly managed: boolean;
   readonly location: string;
+  /** Set where a Delta table is known to be no clone, so that its log names no other table's files. */
+  readonly ownsFiles?: true;
   /** For formats other than Delta, whose files do not describe the table. */
   readonly schema?: Json;
   readonly partitionBy?: readonly string[];
@@ -51,12 +53,34 @@ export interface NamespaceEntry extends Annotated {
   readonly kind: "namespace";
 }
 
-export type CatalogEntry = TableEntry | ViewEntry | NamespaceEntry;
+/** A folder in the warehouse that has no table and may hold files. No new table gets it while this entry lasts. */
+export interface RetiredEntry {
+  readonly kind: "retired";
+  readonly location: string;
+  /** The table whose files they were. */
+  readonly table: TableName;
+  readonly format: string;
+  /** The processes that began to change its files and have not finished. One that was killed counts for ever. */
+  readonly workers: number;
+  /** Absent until its files have been gone through. "cloned" means that clones need some of them. */
+  readonly outcome?: "cloned" | "cleared";
+}
+
+export type CatalogEntry = TableEntry | ViewEntry | NamespaceEntry | RetiredEntry;
 
 /** Sets what a name stands for; null removes it. */
 export interface CatalogChange {
   readonly name: Namespace | TableName;
   readonly entry: CatalogEntry | null;
+}
+
+/** No catalog has the empty name. */
+function retiredName(location: string): Namespace {
+  return ["", location];
+}
+
+export function retiring(location: string, entry: RetiredEntry | null): CatalogChange {
+  return { name: retiredName(location), entry };
 }
 
 /** The catalog at one version. */
@@ -95,13 +119,23 @@ export class CatalogState {
     return this.entries.get(JSON.stringify(name))?.entry as NamespaceEntry | undefined;
   }
 
+  retired(location: string): RetiredEntry | undefined {
+    return this.entries.get(JSON.stringify(retiredName(location)))?.entry as RetiredEntry | undefined;
+  }
+
+  all<Kind extends CatalogEntry["kind"]>(kind: Kind): Extract<CatalogEntry, { kind: Kind }>[] {
+    return [...this.entries.values()]
+      .map(({ entry }) => entry)
+      .filter((entry): entry is Extract<CatalogEntry, { kind: Kind }> => entry?.kind === kind);
+  }
+
   usesFolder(folder: string): boolean {
-    return [...this.entries.values()].some(
-      ({ entry }) => entry?.kind === "table" && entry.location === folder,
+    return (
+      this.retired(folder) !== undefined || this.all("table").some(({ location }) => location === folder)
     );
   }
 
-  /** The folder for a new managed table: its name, with a number where a table that was renamed still has that. */
+  /** The folder for a new managed table: its name, with a number where a renamed or dropped table still has that. */
   folderFor(name: TableName): string {
     const own = this.table(name);
     if (own?.kind === "table" && own.managed) return own.location;
@@ -224,7 +258,7 @@ export class Catalog {
     return `${this.warehouse.path}/${schemaFolder(schema)}`.slice(0, -1);
   }
 
-  locationOf({ managed, location }: TableEntry): Location {
+  locationOf({ managed, location }: Pick<TableEntry, "managed" | "location">): Location {
     if (!managed) return locate(location, this.settings());
     if (location.split(/[/\\]/).some((part) => part === "" || part === "." || part === "..")) {
       throw new SparkException(

@@ -1,16 +1,7 @@
 // The formats by name, and the checks that reading and writing share.
-import {
-  AnalysisException,
-  nearestNames,
-  notSupported,
-  quoteName,
-  showValue,
-  SparkException,
-  warn,
-} from "../errors/index.js";
+import { AnalysisException, notSupported, quoteName, showValue, SparkException } from "../errors/index.js";
 import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
-import { isStorageOption } from "../storage/index.js";
 import { childTypes, type DataType, type Struct } from "../types/index.js";
 import { csv } from "./csv/format.js";
 import type { Format } from "./format.js";
@@ -32,11 +23,9 @@ const COMMON_OPTIONS = [
   "compression",
   "maxRecordsPerFile",
   "partitionOverwriteMode",
-  // Jobs pass these to every format, and Spark ignores them where they mean nothing.
   "header",
   "inferSchema",
   "mergeSchema",
-  "overwriteSchema",
 ];
 
 export function formatNamed(name: string): Format {
@@ -47,21 +36,23 @@ export function formatNamed(name: string): Format {
   throw new SparkException("DATA_SOURCE_NOT_FOUND", `No format is named ${showValue(name)}. ${known}`);
 }
 
+function refusedOptions(format: Format): Format["refusedOptions"] {
+  return { ignoreCorruptFiles: "false", ...format.refusedOptions };
+}
+
+/** Each format's options, the refused ones included. */
+export const FILE_OPTIONS: ReadonlyMap<string, readonly string[]> = new Map(
+  [...FORMATS].map(([name, format]) => [
+    name,
+    [...format.options, ...COMMON_OPTIONS, ...Object.keys(refusedOptions(format))],
+  ]),
+);
+
 export function checkOptions(format: Format, options: Options): void {
-  const refused = { ignoreCorruptFiles: "false", ...format.refusedOptions };
-  for (const [key, harmless] of Object.entries(refused)) {
+  for (const [key, harmless] of Object.entries(refusedOptions(format))) {
     const value = options.get(key);
     if (value !== undefined && value.toLowerCase() !== harmless?.toLowerCase())
       throw notSupported(`The ${format.name} option ${key}=${showValue(value)}`, "Remove the option.");
-  }
-  const known = [...format.options, ...COMMON_OPTIONS, ...Object.keys(refused)];
-  for (const [key] of options) {
-    if (isStorageOption(key) || known.some((name) => name.toLowerCase() === key.toLowerCase())) continue;
-    const [nearest] = nearestNames(key, known, 1);
-    warn(
-      "UNKNOWN_OPTION",
-      `${format.name} has no option ${showValue(key)}, so it is ignored. The nearest is ${nearest}.`,
-    );
   }
 }
 

@@ -2,10 +2,11 @@ import { bindWithOptions, type Dict, dictEntries, requireString, spread } from "
 import type { DataFrame } from "../frame/data-frame.js";
 import type { Relation } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
-import { Options, type OptionValue } from "../settings/options.js";
+import type { Options, OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { isPlainObject } from "../syntax/keywords.js";
 import { isDataType, parseSchema, type Struct } from "../types/index.js";
+import { GivenOptions } from "./given-options.js";
 import type { PathRead } from "./load.js";
 
 type Paths = string | readonly string[];
@@ -19,11 +20,13 @@ export interface ReadKeywords {
 
 /** How a reader makes its frames: for a batch, or for a stream. */
 export interface Loaders {
+  readonly use: "read" | "readStream";
   readonly paths: (session: SessionState, read: PathRead) => Promise<Relation>;
   readonly table: (session: SessionState, name: readonly string[], options: Options) => Promise<Relation>;
 }
 
 const BATCH_LOADERS: Loaders = {
+  use: "read",
   paths: ({ backend }, read) => backend.loadPaths(read),
   table: ({ backend }, name, options) => backend.loadTable(name, options),
 };
@@ -34,7 +37,7 @@ export class DataFrameReader {
   readonly #loaders: Loaders;
   #format: string | undefined;
   #schema: Struct | undefined;
-  #options = new Options();
+  readonly #options = new GivenOptions();
 
   /** @internal */
   constructor(session: SessionState, loaders: Loaders = BATCH_LOADERS) {
@@ -66,7 +69,7 @@ export class DataFrameReader {
 
   /** Sets several options. */
   options(options: Dict<OptionValue>): this {
-    this.#options = this.#options.with(dictEntries("options", options));
+    this.#options.set(dictEntries("options", options));
     return this;
   }
 
@@ -117,7 +120,7 @@ export class DataFrameReader {
       await this.#loaders.table(
         this.#session,
         parseTableName(requireString("tableName", tableName)),
-        this.#options,
+        this.#options.forRead(this.#loaders.use, undefined),
       ),
     );
   }
@@ -126,12 +129,12 @@ export class DataFrameReader {
     const { path, format, schema, ...options } = bindWithOptions("load", names, args);
     if (format) this.format(format as string);
     if (schema) this.schema(schema as SchemaArgument);
-    this.#options = this.#options.with(Object.entries(options).filter(([, value]) => value !== undefined));
+    this.#options.setKeywords(options);
     const paths = [path ?? this.#options.get("path") ?? []].flat().map((item) => requireString("path", item));
     const read = {
       format: this.#format,
       paths,
-      options: this.#options.with([["path", null]]),
+      options: this.#options.forRead(this.#loaders.use, this.#format).with([["path", null]]),
       schema: this.#schema,
     };
     return this.#session.frame(await this.#loaders.paths(this.#session, read));

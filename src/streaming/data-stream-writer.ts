@@ -10,9 +10,10 @@ import {
 import { AnalysisException, IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
 import type { DataFrame } from "../frame/data-frame.js";
 import { type Relation, schemaOf } from "../plan/index.js";
+import { GivenOptions } from "../reader/given-options.js";
 import { formatAt } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
-import { Options, type OptionValue } from "../settings/options.js";
+import type { Options, OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { locate, type Location } from "../storage/index.js";
 import type { Row } from "../values/index.js";
@@ -43,7 +44,7 @@ export class DataStreamWriter {
   #format: string | undefined;
   #callback: Sink | undefined;
   #outputMode = "append";
-  #options = new Options();
+  readonly #options = new GivenOptions();
   #partitionBy: readonly string[] | undefined;
   #clusterBy: readonly string[] | undefined;
   #trigger = DEFAULT_TRIGGER;
@@ -82,7 +83,7 @@ export class DataStreamWriter {
 
   /** Sets several options. */
   options(options: Dict<OptionValue>): this {
-    this.#options = this.#options.with(dictEntries("options", options));
+    this.#options.set(dictEntries("options", options));
     return this;
   }
 
@@ -139,9 +140,9 @@ export class DataStreamWriter {
   start(path: string, keywords: StreamWriteKeywords): Promise<StreamingQuery>;
   start(keywords: StreamWriteKeywords): Promise<StreamingQuery>;
   async start(...args: unknown[]): Promise<StreamingQuery> {
-    this.#apply(bindWithOptions("start", ["path", ...KEYWORDS], args));
+    const options = this.#apply(bindWithOptions("start", ["path", ...KEYWORDS], args));
     const plan = new StreamPlan(this.#data);
-    return this.#start(plan, this.#callback ?? (await this.#sink()));
+    return this.#start(plan, this.#callback ?? (await this.#sink(options)));
   }
 
   /** Starts a query that appends to a Delta table, which it creates if need be. */
@@ -155,14 +156,14 @@ export class DataStreamWriter {
   toTable(tableName: string, keywords: StreamWriteKeywords): Promise<StreamingQuery>;
   async toTable(...args: unknown[]): Promise<StreamingQuery> {
     const { tableName, ...keywords } = bindWithOptions("toTable", ["tableName", ...KEYWORDS], args);
-    this.#apply(keywords);
+    const options = this.#apply(keywords);
     const plan = new StreamPlan(this.#data);
     const format = this.#callback ? "foreachBatch" : (this.#format ?? "delta");
     if (format !== "delta") throw notSupported(`toTable with ${format}`, 'Use format("delta"), or start().');
     const name = parseTableName(requireString("tableName", tableName));
     return this.#start(
       plan,
-      tableSink(this.#session, name, schemaOf(this.#data.output), this.#deltaTarget()),
+      tableSink(this.#session, name, schemaOf(this.#data.output), this.#deltaTarget(options)),
     );
   }
 
@@ -171,18 +172,24 @@ export class DataStreamWriter {
    * for the next; one in which the loop is left comes again.
    */
   [Symbol.asyncIterator](): AsyncIterableIterator<DataFrame> {
+    this.#options.forWrite("writeStream", "foreachBatch", false);
     return iterateBatches((sink) => this.#start(new StreamPlan(this.#data), sink));
   }
 
-  #apply({ format, outputMode, partitionBy, ...options }: Record<string, unknown>): void {
+  #apply({ format, outputMode, partitionBy, ...options }: Record<string, unknown>): Options {
     if (format) this.format(format as string);
     if (outputMode) this.outputMode(outputMode as string);
     if (partitionBy) this.partitionBy(partitionBy as Names);
-    this.#options = this.#options.with(Object.entries(options).filter(([, value]) => value !== undefined));
+    this.#options.setKeywords(options);
+    return this.#options.forWrite(
+      "writeStream",
+      this.#callback ? "foreachBatch" : (this.#format ?? "delta"),
+      false,
+    );
   }
 
-  async #sink(): Promise<Sink> {
-    if (this.#format === "console") return consoleSink(this.#options);
+  async #sink(options: Options): Promise<Sink> {
+    if (this.#format === "console") return consoleSink(options);
     if (this.#format === "noop")
       return { description: "NoopSink", write: ({ frame }) => frame.foreach(() => {}) };
     if (this.#format === "memory") {
@@ -194,21 +201,21 @@ export class DataStreamWriter {
       );
     }
     const path = this.#options.get("path");
-    const location = path === undefined ? undefined : locate(path, this.#session.settings, this.#options);
+    const location = path === undefined ? undefined : locate(path, this.#session.settings, options);
     const format = location ? await formatAt(location, this.#format) : (this.#format ?? "delta");
     if (format !== "delta")
       throw notSupported(
         `Writing a stream as ${format}`,
         'Use format("delta"), memory, console or foreachBatch.',
       );
-    if (location) return deltaSink(this.#session, location, this.#deltaTarget());
+    if (location) return deltaSink(this.#session, location, this.#deltaTarget(options));
     throw new IllegalArgumentException(
       "PATH_NOT_FOUND",
       "No path is given. Pass one to start(), or use toTable().",
     );
   }
 
-  #deltaTarget(): DeltaTarget {
+  #deltaTarget(options: Options): DeltaTarget {
     if (this.#outputMode !== "append") {
       throw new AnalysisException(
         "DELTA_UNSUPPORTED_OUTPUT_MODE",
@@ -221,7 +228,7 @@ export class DataStreamWriter {
         `A stream into Delta needs the option checkpointLocation, or a queryName with the setting ${CHECKPOINT_ROOT}.`,
       );
     }
-    return { options: this.#options, partitionBy: this.#partitionBy, clusterBy: this.#clusterBy };
+    return { options, partitionBy: this.#partitionBy, clusterBy: this.#clusterBy };
   }
 
   #checkpointLocation(): Location | undefined {

@@ -45,4 +45,4 @@ async function streamTable(
   return qualified(await deltaStream(table.location, options, session.settings), table.name ?? name);
 }
 
-export const STREAM_LOADERS: Loaders = { paths: streamPath, table: streamTable };
+export const STREAM_LOADERS: Loaders = { use: "readStream", paths: streamPath, table: streamTable };

@@ -10,9 +10,10 @@ import {
 } from "../column/index.js";
 import { notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
+import { GivenOptions } from "../reader/given-options.js";
 import type { FrameWrite } from "../session/backend.js";
 import type { SessionState } from "../session/state.js";
-import { Options, type OptionValue } from "../settings/options.js";
+import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { creation } from "./save.js";
 import type { CreateMode } from "../sql/commands/index.js";
@@ -31,13 +32,14 @@ export class DataFrameWriterV2 {
   readonly #session: SessionState;
   readonly #name: readonly string[];
   readonly #properties = new Map<string, string>();
-  #write: FrameWrite;
+  readonly #options = new GivenOptions();
+  #write: Omit<FrameWrite, "options">;
 
   /** @internal */
   constructor(session: SessionState, data: Relation, table: string) {
     this.#session = session;
     this.#name = parseTableName(requireString("table", table));
-    this.#write = { data, method: "writeTo", mode: "append", options: new Options() };
+    this.#write = { data, method: "writeTo", mode: "append" };
   }
 
   #set(changes: Partial<FrameWrite>): this {
@@ -57,7 +59,8 @@ export class DataFrameWriterV2 {
 
   /** Sets several options. */
   options(options: Dict<OptionValue>): this {
-    return this.#set({ options: this.#write.options.with(dictEntries("options", options)) });
+    this.#options.set(dictEntries("options", options));
+    return this;
   }
 
   /** Sets a property of a new table. */
@@ -77,23 +80,20 @@ export class DataFrameWriterV2 {
     return this.#set({ clusterBy: plainNames(cols) });
   }
 
-  #define(mode: CreateMode): Promise<void> {
-    const { options, location = options.get("path") } = this.#write;
-    return this.#session.backend.saveToTable(this.#name, {
-      ...this.#write,
-      location,
-      ...creation(mode, { properties: this.#properties }, true),
-    });
+  async #save(changes: Partial<FrameWrite>, implied: [string, string][] = []): Promise<void> {
+    const write = { ...this.#write, ...changes };
+    const options = this.#options.forWrite("write", write.format, write.mode === "overwrite");
+    await this.#session.backend.saveToTable(this.#name, { ...write, options: options.with(implied) });
   }
 
-  #insert(changes: Partial<FrameWrite>): Promise<void> {
+  #define(mode: CreateMode): Promise<void> {
+    const { location = this.#options.get("path") } = this.#write;
+    return this.#save({ location, ...creation(mode, { properties: this.#properties }, true) });
+  }
+
+  #insert(changes: Partial<FrameWrite>, implied?: [string, string][]): Promise<void> {
     const casts = this.#session.settings.flag("lakeframe.write.castByName", false);
-    return this.#session.backend.saveToTable(this.#name, {
-      ...this.#write,
-      mustExist: true,
-      casts,
-      ...changes,
-    });
+    return this.#save({ mustExist: true, casts, ...changes }, implied);
   }
 
   /** Creates the table with these rows. It fails if the table exists. */
@@ -123,9 +123,6 @@ export class DataFrameWriterV2 {
 
   /** Replaces the partitions in which the data has rows. */
   overwritePartitions(): Promise<void> {
-    return this.#insert({
-      mode: "overwrite",
-      options: this.#write.options.with([["partitionOverwriteMode", "dynamic"]]),
-    });
+    return this.#insert({ mode: "overwrite" }, [["partitionOverwriteMode", "dynamic"]]);
   }
 }

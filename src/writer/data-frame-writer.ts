@@ -9,8 +9,9 @@ import {
 } from "../column/index.js";
 import { AnalysisException, IllegalArgumentException, notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
+import { GivenOptions } from "../reader/given-options.js";
 import type { SessionState } from "../session/state.js";
-import { Options, type OptionValue } from "../settings/options.js";
+import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { type SaveMode, saveMode, type Write } from "./request.js";
 
@@ -30,7 +31,7 @@ export class DataFrameWriter {
   readonly #data: Relation;
   #format: string | undefined;
   #mode: SaveMode = "errorifexists";
-  #options = new Options();
+  readonly #options = new GivenOptions();
   #partitionBy: readonly string[] | undefined;
   #clusterBy: readonly string[] | undefined;
 
@@ -64,7 +65,7 @@ export class DataFrameWriter {
 
   /** Sets several options. */
   options(options: Dict<OptionValue>): this {
-    this.#options = this.#options.with(dictEntries("options", options));
+    this.#options.set(dictEntries("options", options));
     return this;
   }
 
@@ -151,10 +152,9 @@ export class DataFrameWriter {
         "insertInto() uses the table's own partitions: leave partitionBy() out.",
       );
     const given = bindArguments("insertInto", ["overwrite"], [overwrite]).overwrite;
-    const replaces = (given ?? this.#mode === "overwrite") === true;
+    const mode = (given ?? this.#mode === "overwrite") === true ? "overwrite" : "append";
     await this.#session.backend.saveToTable(parseTableName(requireString("tableName", tableName)), {
-      ...this.#request({}).write,
-      mode: replaces ? "overwrite" : "append",
+      ...this.#request({ mode }).write,
       mustExist: true,
       method: "insertInto",
     });
@@ -167,7 +167,8 @@ export class DataFrameWriter {
     if (format) this.format(format as string);
     if (mode) this.mode(mode as string);
     if (partitionBy) this.partitionBy(partitionBy as Names);
-    const all = this.#options.with(Object.entries(options).filter(([, value]) => value !== undefined));
+    this.#options.setKeywords(options);
+    const all = this.#options.forWrite("write", this.#format, this.#mode === "overwrite");
     const write = {
       data: this.#data,
       mode: this.#mode,

@@ -1,0 +1,58 @@
+import { PySparkValueError } from "../errors/index.js";
+import { Options } from "../settings/options.js";
+import { checkOptionNames, type OptionUse } from "./known-options.js";
+
+/** Without a value for one of these, an overwrite would take the whole table, or a retry would write twice. */
+const NARROWING = ["replaceWhere", "replaceOn", "replaceUsing", "partitionOverwriteMode"];
+const IDEMPOTENCE = ["txnAppId", "txnVersion"];
+
+/** The options that a reader or writer has gathered so far. They are judged by its last call, which knows their use. */
+export class GivenOptions {
+  #options = new Options();
+  /** Every key that was ever given, with a value or without. */
+  readonly #keys = new Set<string>();
+
+  /** Null and undefined unset a key. */
+  set(entries: readonly (readonly [string, unknown])[]): void {
+    this.#options = this.#options.with(entries);
+    for (const [key] of entries) this.#keys.add(key);
+  }
+
+  /** As `set`, for the keywords of a last call, where undefined leaves an earlier value. */
+  setKeywords(keywords: Readonly<Record<string, unknown>>): void {
+    this.set(
+      Object.entries(keywords).map(([key, value]) => [key, value === undefined ? this.get(key) : value]),
+    );
+  }
+
+  get(key: string): string | undefined {
+    return this.#options.get(key);
+  }
+
+  forRead(use: "read" | "readStream", format: string | undefined): Options {
+    return this.#checked(use, format);
+  }
+
+  forWrite(use: "write" | "writeStream", format: string | undefined, overwrites: boolean): Options {
+    const given = new Set([...this.#keys].map((key) => key.toLowerCase()));
+    const hasValue = (key: string): boolean => Boolean(this.get(key)?.trim());
+    const needed = overwrites && !NARROWING.some(hasValue) ? [...NARROWING, ...IDEMPOTENCE] : IDEMPOTENCE;
+    const missing = needed.find((key) => given.has(key.toLowerCase()) && !hasValue(key));
+    if (missing) {
+      const harm = IDEMPOTENCE.includes(missing)
+        ? "a retry would write twice"
+        : "every row would be replaced";
+      throw new PySparkValueError(
+        "CANNOT_BE_NONE",
+        `The option ${missing} has no value, so ${harm}. Give it one, or leave the option out.`,
+        { parameters: { arg_name: missing } },
+      );
+    }
+    return this.#checked(use, format);
+  }
+
+  #checked(use: OptionUse, format: string | undefined): Options {
+    checkOptionNames(this.#keys, use, format);
+    return this.#options;
+  }
+}

@@ -16,7 +16,8 @@ export function nearMiss(name: string, known: Iterable<string>): string | undefi
   let nearest: { candidate: string; edits: number } | undefined;
   for (const candidate of known) {
     const letters = lettersOf(candidate);
-    const allowed = Math.min(2, Math.floor(Math.max(letters.length, given.length) / 4.5));
+    const length = Math.max(letters.length, given.length);
+    const allowed = [4, 9].filter((least) => length >= least).length;
     const edits = allowed > 0 && isSwapOfNeighbours(given, letters) ? 1 : distance(given, letters);
     if (edits <= allowed && edits < (nearest?.edits ?? Infinity)) nearest = { candidate, edits };
   }

@@ -162,6 +162,14 @@ export class LocalStorage implements Storage {
     return guarded("delete", file, () => fs.rm(file, { force: true }));
   }
 
+  async deleteAll(files: readonly string[]): Promise<void> {
+    for (const file of files) await this.delete(file);
+  }
+
+  deleteIfEmpty(folder: string): Promise<void> {
+    return fs.rmdir(folder).catch(() => undefined);
+  }
+
   deleteFolder(folder: string): Promise<void> {
     return guarded("delete", folder, () => fs.rm(folder, { recursive: true, force: true }));
   }

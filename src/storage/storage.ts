@@ -62,6 +62,10 @@ export interface Storage {
   put(path: string, bytes: Uint8Array): Promise<void>;
   /** Removes a file or a link, if it is there. */
   delete(path: string): Promise<void>;
+  /** Removes files in their order. An object store takes up to 1,000 at a time, in any order within those. */
+  deleteAll(paths: readonly string[]): Promise<void>;
+  /** Removes a folder if it holds nothing. A store whose folders end with their last file has no need of it. */
+  deleteIfEmpty?(folder: string): Promise<void>;
   /** Removes a folder with all that it holds, without following links. */
   deleteFolder(folder: string): Promise<void>;
   /** Lends a hidden local folder, from which files can be published under `near`, and removes it afterwards. */

@@ -77,6 +77,10 @@ class S3Storage implements Storage {
     await this.#client.request("delete", path, (s3, address) => s3.deleteObject(address));
   }
 
+  async deleteAll(paths: readonly string[]): Promise<void> {
+    for (const path of paths) await this.delete(path);
+  }
+
   async deleteFolder(folder: string): Promise<void> {
     for await (const paths of objectsUnder(this.#client, folder))
       await inParallel(paths, PARALLEL_REQUESTS, (path) => this.delete(path));

@@ -11,7 +11,7 @@ import {
 } from "../plan/index.js";
 import type { DataType, Field, Struct } from "../types/index.js";
 import { assign, type AssignOptions } from "../writer/assign.js";
-import { defaultValue, generatedValue, isGenerated, isIdentity } from "../writer/column-rules.js";
+import { asStored, defaultValue, generatedValue, isGenerated, isIdentity } from "../writer/column-rules.js";
 import { Expressions } from "../writer/expressions.js";
 import { refuseExplicitIdentity } from "../writer/identity.js";
 import { findField } from "../writer/schema-merge.js";
@@ -24,6 +24,7 @@ export interface ResolvedAssignment {
 
 export interface RowRules {
   readonly schema: Struct;
+  readonly partitionColumns: readonly string[];
   readonly environment: Environment;
   /** With schema evolution a struct may lack fields. */
   readonly evolves: boolean;
@@ -116,16 +117,18 @@ function newRow(
   assignments: readonly ResolvedAssignment[],
   rules: RowRules,
 ): Typed[] {
-  const { schema, environment } = rules;
+  const { schema, partitionColumns, environment } = rules;
+  const x = new Expressions(environment.settings);
+  const stored = (value: Typed, field: Field): Typed => asStored(x, value, field, partitionColumns);
   const own = schema.fields.map(({ name }) => startingWith(name, assignments));
   const values = schema.fields.map((field, index) =>
-    assignedValue(field, base[index], own[index], [field.name], rules),
+    stored(assignedValue(field, base[index], own[index], [field.name], rules), field),
   );
   const columns = attributesOf(schema);
   const byId = new Map(columns.map(({ id }, index) => [id, values[index]]));
   return schema.fields.map((field, index) =>
     isGenerated(field) && own[index].length === 0
-      ? substitute(generatedValue(field, columns, environment), byId)
+      ? stored(substitute(generatedValue(field, columns, environment), byId), field)
       : values[index],
   );
 }

@@ -60,6 +60,7 @@ export async function mergeInto(
     source: input.output,
     environment,
     evolves,
+    partitionColumns: snapshot.partitionColumns,
     widens: snapshot.property("enableTypeWidening"),
   });
   if (!sameType(merge.schema, snapshot.schema)) transaction.updateMetadata({ schema: merge.schema });

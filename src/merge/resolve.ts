@@ -178,9 +178,9 @@ export function resolveAsWritten(
 export function resolveMerge(
   on: Expression,
   given: readonly MergeClause[],
-  sides: MergeSides & { readonly widens: boolean },
+  sides: MergeSides & { readonly widens: boolean; readonly partitionColumns: readonly string[] },
 ): ResolvedMerge {
-  const { target, source, environment, evolves, widens } = sides;
+  const { target, source, environment, evolves, widens, partitionColumns } = sides;
   const { condition, clauses } = resolveAsWritten(on, given, sides);
   const assignments = clauses.map((clause, index) =>
     clause.assignments === "all" ? resolveAssignments(given[index], sides) : clause.assignments,
@@ -198,6 +198,7 @@ export function resolveMerge(
     const { when, action } = clause;
     const rules = {
       schema,
+      partitionColumns,
       environment,
       evolves,
       keepsFields: action === "update" && clause.assignments === "all",

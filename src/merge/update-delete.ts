@@ -87,7 +87,8 @@ export function runUpdate(
         value: resolveValue(value, columns, environment),
       };
     });
-    const after = updatedRow(columns, assignments, { schema: snapshot.schema, environment, evolves: false });
+    const { schema, partitionColumns } = snapshot;
+    const after = updatedRow(columns, assignments, { schema, partitionColumns, environment, evolves: false });
     const files = await candidateFiles(change, snapshot, columns, skippingConditions(condition));
     const rows = scanTarget(snapshot, files, columns);
     const changed = await storeChanges(change, rows, build.filter(rows.relation, condition), {

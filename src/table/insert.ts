@@ -1,7 +1,7 @@
 // INSERT in SQL.
 import { analyzeExpression } from "../analyzer/index.js";
 import { AnalysisException, quoteName } from "../errors/index.js";
-import { bound, build, call, column, type Expression, type Plan, type Relation } from "../plan/index.js";
+import { bound, build, type Expression, type Plan, type Relation } from "../plan/index.js";
 import { changedTableName } from "../reader/tables.js";
 import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
@@ -12,6 +12,7 @@ import { Expressions } from "../writer/expressions.js";
 import { assignByPosition, fitByPosition, namedFields } from "../writer/insert.js";
 import { saveToTable } from "../writer/save.js";
 import { describe } from "./description.js";
+import { inPartition, type StaticValue, staticValues } from "./static-partition.js";
 
 function isDefaultKeyword(expression: Expression): boolean {
   return expression.kind === "column" && /^default$/i.test(expression.name.join("."));
@@ -30,11 +31,15 @@ function typedValues(session: SessionState, plan: Plan, fields: readonly Field[]
   return { ...plan, rows: plan.rows.map((row) => row.map((cell, index) => typeCell(cell, fields[index]))) };
 }
 
-function fitInsert(session: SessionState, insert: Insert, schema: Struct, tables: LoadedTables): Relation {
+function fitInsert(
+  session: SessionState,
+  insert: Insert,
+  partition: readonly StaticValue[],
+  schema: Struct,
+  tables: LoadedTables,
+): Relation {
   const x = new Expressions(session.settings);
-  const constants = [...insert.partition].flatMap(([name, value]) =>
-    value ? [{ field: namedFields(schema, [name])[0], value }] : [],
-  );
+  const constants = partition.map(({ name, value }) => ({ field: namedFields(schema, [name])[0], value }));
   const listed = insert.columns && namedFields(schema, insert.columns);
   const twice = listed?.find(
     (field, index) => listed.indexOf(field) < index || constants.some((constant) => constant.field === field),
@@ -64,41 +69,24 @@ function fitInsert(session: SessionState, insert: Insert, schema: Struct, tables
     tables,
   );
   const fitted = insert.byName ? query : fitByPosition(x, query, fields, listed !== undefined);
-  const added = constants.map(({ field, value }) =>
-    build.named(assignByPosition(x, analyzeExpression(value, [], session.environment()), field), field.name),
-  );
+  const added = constants.map(({ field, value }) => build.named(value, field.name));
   return build.project(fitted, [...fitted.output.map(build.kept), ...added]);
 }
 
-async function requirePartitionColumns(session: SessionState, { table, partition }: Insert): Promise<void> {
-  if (partition.size === 0) return;
-  const { partitionBy } = await describe(session, changedTableName(session, table));
-  const other = [...partition.keys()].find(
-    (name) => !partitionBy.some((known) => session.settings.sameName(known, name)),
-  );
-  if (other === undefined) return;
-  throw new AnalysisException(
-    "NON_PARTITION_COLUMN",
-    `${quoteName(other)} is no partition column. Give its value in the query, or use INSERT INTO ... REPLACE WHERE.`,
-  );
-}
-
 export async function runInsert(session: SessionState, insert: Insert, tables: LoadedTables): Promise<void> {
-  await requirePartitionColumns(session, insert);
-  const inPartition = [...insert.partition].flatMap(([name, value]) =>
-    value ? [call("<=>", column(name), value)] : [],
-  );
+  const { settings } = session;
+  const name = changedTableName(session, insert.table);
+  const partition =
+    insert.partition.size > 0
+      ? staticValues(insert.partition, await describe(session, name), session.environment())
+      : [];
   const dynamic =
-    inPartition.length < insert.partition.size &&
-    session.settings.get("spark.sql.sources.partitionOverwriteMode")?.toLowerCase() === "dynamic";
-  const partitions =
-    insert.overwrite && inPartition.length > 0 && !dynamic
-      ? inPartition.reduce((all, next) => call("and", all, next))
-      : undefined;
-  return saveToTable(session, changedTableName(session, insert.table), {
-    data: (schema) => fitInsert(session, insert, schema, tables),
+    settings.choice("spark.sql.sources.partitionOverwriteMode", ["static", "dynamic"]) === "dynamic";
+  const narrowed = insert.overwrite && partition.length > 0 && !dynamic;
+  return saveToTable(session, name, {
+    data: (schema) => fitInsert(session, insert, partition, schema, tables),
     mode: insert.overwrite || insert.replaceWhere ? "overwrite" : "append",
-    replaceWhere: insert.replaceWhere ?? partitions,
+    replaceWhere: narrowed ? inPartition(partition) : insert.replaceWhere,
     options: new Options(),
     mustExist: true,
     casts: true,

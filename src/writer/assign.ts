@@ -156,8 +156,7 @@ export function assign(
       x.lambda([from.keyType, to.valueType], (key) => inner(key, to.keyType, "key")),
     );
   }
-  if (x.settings.choice("spark.sql.storeAssignmentPolicy", ["ANSI", "LEGACY", "STRICT"]) === "LEGACY")
-    return x.cast(value, to, "legacy");
+  if (x.storeMode() === "legacy") return x.cast(value, to, "legacy");
   return isNumeric(from) && isNumeric(to)
     ? assignNumber(x, value, to, path, options)
     : x.cast(value, to, "ansi");

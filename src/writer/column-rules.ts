@@ -4,7 +4,7 @@ import { FIELD_KEYS } from "../delta/index.js";
 import { type Attribute, literal, type Typed } from "../plan/index.js";
 import { parseExpression } from "../sql/index.js";
 import { asNullable, type Field } from "../types/index.js";
-import { Expressions } from "./expressions.js";
+import { Expressions, int } from "./expressions.js";
 
 export function isGenerated(field: Field): boolean {
   return FIELD_KEYS.generated in field.metadata;
@@ -43,4 +43,10 @@ export function defaultValue(field: Field, environment: Environment): Typed {
     storedExpression(sql, [], environment),
     asNullable(field.dataType),
   );
+}
+
+/** The value as a reader will find it. The log has no empty partition value: it stands for null. */
+export function asStored(x: Expressions, value: Typed, field: Field, partitionBy: readonly string[]): Typed {
+  if (!partitionBy.includes(field.name) || !["string", "binary"].includes(field.dataType.kind)) return value;
+  return x.call("when", x.call(">", x.call("octet_length", value), int(0)), value);
 }

@@ -17,7 +17,7 @@ import {
   type Typed,
 } from "../plan/index.js";
 import { childTypes, containsType, type DataType, declaredType, type Struct, T } from "../types/index.js";
-import { generatedValue, isGenerated, storedExpression } from "./column-rules.js";
+import { asStored, generatedValue, isGenerated, storedExpression } from "./column-rules.js";
 import { Expressions, int, TRUE } from "./expressions.js";
 
 /** A row that breaks a NOT NULL, CHECK or length constraint. */
@@ -113,7 +113,7 @@ function invariantsOf(schema: Struct): string[] {
 
 /** `columns` hold the schema's fields, in order. */
 export function tableChecks(
-  { schema, constraints }: TableDefinition,
+  { schema, constraints, partitionColumns }: TableDefinition,
   columns: readonly Attribute[],
   environment: Environment,
 ): Check[] {
@@ -128,7 +128,8 @@ export function tableChecks(
     ...[...constraints].map(([name, sql]) => stored(sql, `The CHECK constraint ${name}`)),
     ...schema.fields.flatMap((field, index) => {
       if (!isGenerated(field)) return [];
-      const agrees = x.call("<=>", columns[index], generatedValue(field, columns, environment));
+      const expected = asStored(x, generatedValue(field, columns, environment), field, partitionColumns);
+      const agrees = x.call("<=>", columns[index], expected);
       const sql = field.metadata[FIELD_KEYS.generated] as string;
       return [conditionCheck(x, agrees, `The generated column ${quoteName(field.name)} AS (${sql})`)];
     }),

@@ -34,6 +34,15 @@ export class Expressions {
     return castTo(value, type, this.settings, mode);
   }
 
+  /** How a value is cast to the column that stores it. This does not follow ANSI mode. */
+  storeMode(): CastMode {
+    return this.storePolicy() === "LEGACY" ? "legacy" : "ansi";
+  }
+
+  storePolicy(): "ANSI" | "LEGACY" | "STRICT" {
+    return this.settings.choice("spark.sql.storeAssignmentPolicy", ["ANSI", "LEGACY", "STRICT"]);
+  }
+
   and(conditions: readonly Typed[]): Typed {
     return conditions.length === 0 ? TRUE : conditions.reduce((all, next) => this.call("and", all, next));
   }

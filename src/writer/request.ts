@@ -37,6 +37,8 @@ export interface Write {
   readonly casts?: boolean;
   /** Overwrites only the rows that meet this. */
   readonly replaceWhere?: Expression;
+  /** For plain files: overwrites only the partitions that have these values, given as text. */
+  readonly partition?: ReadonlyMap<string, string | null>;
   /** How the history shows it, where that is not WRITE. */
   readonly operation?: { readonly name: string; readonly parameters?: Readonly<Record<string, string>> };
   readonly managed?: boolean;

@@ -1,7 +1,7 @@
 // Optimistic commits. A log file is never overwritten, and a commit follows only commits that it was checked against.
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { internalError, warn } from "../errors/index.js";
+import { internalError, warn, withoutSecrets } from "../errors/index.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
 import {
@@ -64,7 +64,10 @@ const ENABLEMENT_PREFIX = "delta.inCommitTimestampEnablement";
 function asTexts(values: Readonly<Record<string, unknown>> = {}): Record<string, string | null> {
   const text = (value: unknown): string | null => {
     if (value === null) return null;
-    return typeof value === "object" ? JSON.stringify(value) : String(value);
+    if (typeof value !== "object") return withoutSecrets(String(value));
+    return JSON.stringify(value, (_, item: unknown) =>
+      typeof item === "string" ? withoutSecrets(item) : item,
+    );
   };
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   return Object.fromEntries(given.map(([key, value]) => [key, text(value)]));

@@ -5,7 +5,7 @@ import {
   SparkException,
   UnsupportedOperationException,
 } from "./exceptions.js";
-import { showValue } from "./wording.js";
+import { printable, showValue } from "./wording.js";
 
 /** For what Spark can do and lakeframe cannot. */
 export function notSupported(feature: string, nextStep = ""): UnsupportedOperationException {
@@ -45,5 +45,5 @@ export function internalError(message: string, cause?: unknown): SparkException 
 }
 
 export function warn(code: string, message: string): void {
-  process.emitWarning(message, { type: "LakeframeWarning", code });
+  process.emitWarning(printable(message), { type: "LakeframeWarning", code });
 }

@@ -1,7 +1,16 @@
+import { withoutSecrets } from "./secrets.js";
+import { printable } from "./wording.js";
+
 export interface ErrorDetails {
   readonly parameters?: Readonly<Record<string, string>>;
   readonly sqlState?: string;
   readonly cause?: unknown;
+}
+
+/** Node prints the stack of an uncaught error's cause too, and that starts with the cause's message. */
+function makePrintable(cause: unknown): void {
+  if (cause instanceof Error && printable(String(cause.message)) !== cause.message)
+    Reflect.set(cause, "stack", printable(String(cause.stack)));
 }
 
 /** The root of every error that lakeframe raises. `condition` is Spark's name for what went wrong. */
@@ -11,10 +20,16 @@ export class PySparkException extends Error {
   readonly sqlState: string | undefined;
 
   constructor(condition: string, message: string, details: ErrorDetails = {}) {
-    super(`[${condition}] ${message}`, details.cause === undefined ? undefined : { cause: details.cause });
+    super(
+      printable(`[${condition}] ${message}`),
+      details.cause === undefined ? undefined : { cause: details.cause },
+    );
+    makePrintable(details.cause);
     this.name = new.target.name;
     this.condition = condition;
-    this.parameters = details.parameters ?? {};
+    this.parameters = Object.fromEntries(
+      Object.entries(details.parameters ?? {}).map(([name, value]) => [name, withoutSecrets(value)]),
+    );
     this.sqlState = details.sqlState;
   }
 

@@ -1,6 +1,7 @@
 // Names and values as messages show them.
 import { inspect } from "node:util";
 import { distance } from "fastest-levenshtein";
+import { withoutSecrets } from "./secrets.js";
 
 export function quoteName(name: string): string {
   return `\`${name.replaceAll("`", "``")}\``;
@@ -36,6 +37,11 @@ export function escapeControls(text: string): string {
     const code = character.charCodeAt(0).toString(16).padStart(4, "0");
     return `\\${SHORT_ESCAPES[character] ?? `u${code}`}`;
   });
+}
+
+/** The text of an error or a warning: no secret is left in it, and no control character but the line break. */
+export function printable(message: string): string {
+  return withoutSecrets(message).split("\n").map(escapeControls).join("\n");
 }
 
 /** The candidates closest in spelling to `name`, nearest first. */

@@ -1,6 +1,6 @@
 // A frame's plan as text.
 import { isCached } from "../engine/index.js";
-import { escapeControls } from "../errors/index.js";
+import { escapeControls, withoutSecrets } from "../errors/index.js";
 import { build, display, displaySortKey, inputsOf, type Named, type Relation } from "../plan/index.js";
 
 const MAX_LISTED = 25;
@@ -57,7 +57,9 @@ export function explainString(relation: Relation): string {
   const waiting = [{ node: relation, branch: "", indent: "" }];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { node, branch, indent } = next;
-    lines.push(escapeControls(`${branch}${describeNode(node)}${isCached(node) ? " (cached)" : ""}`));
+    lines.push(
+      escapeControls(`${branch}${withoutSecrets(describeNode(node))}${isCached(node) ? " (cached)" : ""}`),
+    );
     inputsOf(node)
       .toReversed()
       .forEach((input, fromEnd) => {

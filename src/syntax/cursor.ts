@@ -1,4 +1,4 @@
-import { limitExceeded, ParseException, showValue } from "../errors/index.js";
+import { limitExceeded, maskedSql, ParseException, showValue } from "../errors/index.js";
 import { syntaxError, type Token, tokenize } from "./lexer.js";
 
 export const MAX_NESTING = 200;
@@ -168,7 +168,7 @@ export class Cursor {
   unexpected(expected: string): ParseException {
     const token = this.peek();
     const found =
-      token.kind === "end" ? "end of input" : showValue(this.source.slice(token.start, token.end));
+      token.kind === "end" ? "end of input" : showValue(maskedSql(this.source).slice(token.start, token.end));
     return this.error("PARSE_SYNTAX_ERROR", `Syntax error at or near ${found}: expected ${expected}.`);
   }
 }

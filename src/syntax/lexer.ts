@@ -1,4 +1,4 @@
-import { ParseException } from "../errors/index.js";
+import { maskedSql, ParseException } from "../errors/index.js";
 
 export interface Token {
   readonly kind: "word" | "quoted" | "string" | "number" | "symbol" | "end";
@@ -35,10 +35,11 @@ export function syntaxError(
   message: string,
   condition = "PARSE_SYNTAX_ERROR",
 ): ParseException {
-  const before = source.slice(0, offset).split("\n");
+  const shown = maskedSql(source);
+  const before = shown.slice(0, offset).split("\n");
   const lead = before[before.length - 1];
   const head = lead.slice(-EXCERPT_RADIUS);
-  const tail = source.slice(offset, offset + EXCERPT_RADIUS).split("\n")[0];
+  const tail = shown.slice(offset, offset + EXCERPT_RADIUS).split("\n")[0];
   const excerpt = (head + tail).replace(/\p{Cc}/gu, " ");
   const parameters = { line: String(before.length), column: String(lead.length + 1) };
   const place = `line ${parameters.line}, column ${parameters.column}`;

@@ -11,6 +11,7 @@ import { Options } from "../settings/options.js";
 import type { Name } from "../sql/commands/index.js";
 import type { Struct } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
+import { type Entries, redacted } from "./redaction.js";
 
 export interface Description {
   readonly name: Name;
@@ -19,14 +20,16 @@ export interface Description {
   readonly partitionBy: readonly string[];
   readonly clusterBy: readonly string[];
   /** Sorted by key. */
-  readonly properties: readonly (readonly [key: string, value: string])[];
+  readonly properties: Entries;
+  /** Those with which the files of a table other than Delta are read. */
+  readonly options: Entries;
   readonly comment?: string;
   readonly stored?: StoredTable;
   readonly snapshot?: Snapshot;
   readonly viewText?: string;
 }
 
-const PLAIN = { partitionBy: [], clusterBy: [], properties: [] };
+const PLAIN = { partitionBy: [], clusterBy: [], properties: [], options: [] };
 
 function sorted(properties: Readonly<Record<string, string>> = {}): Description["properties"] {
   return Object.entries(properties).sort(([a], [b]) => (a < b ? -1 : 1));
@@ -65,6 +68,7 @@ export async function describe(session: SessionState, parts: Name): Promise<Desc
     name: found.name ?? parts,
     type: found.entry.managed ? "MANAGED" : "EXTERNAL",
     stored: found,
+    options: Object.entries(found.entry.options ?? {}),
   } as const;
   if (found.entry.format !== "delta") {
     const { partitionBy = [], comment, properties } = found.entry;
@@ -79,5 +83,16 @@ export async function describe(session: SessionState, parts: Name): Promise<Desc
     clusterBy: clusteringColumns(snapshot).map((path) => path.join(".")),
     properties: propertiesOf(snapshot),
     comment: snapshot.metadata.description,
+  };
+}
+
+/** For the commands that print properties and options. */
+export async function describeRedacted(session: SessionState, parts: Name): Promise<Description> {
+  const table = await describe(session, parts);
+  const { settings } = session;
+  return {
+    ...table,
+    properties: redacted(table.properties, settings),
+    options: redacted(table.options, settings),
   };
 }

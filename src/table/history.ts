@@ -1,11 +1,13 @@
 // DESCRIBE HISTORY.
 import { DeltaLog, history as commitsOf, type HistoryEntry } from "../delta/index.js";
+import { isSecretName, REDACTED, withoutSecrets } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import type { Location } from "../storage/index.js";
 import type { Value } from "../values/index.js";
 import { resultRows } from "./results.js";
 
 const JOB_FIELDS = ["jobId", "jobName", "jobRunId", "runId", "jobOwnerId", "triggerType"];
+const JSON_PAIR = /("(?:\\.|[^"\\])*"):"(?:\\.|[^"\\])*"/g;
 const SCHEMA = `version bigint, timestamp timestamp, userId string, userName string, operation string,
   operationParameters map<string,string>, job struct<${JOB_FIELDS.map((name) => `${name}:string`).join()}>, notebook struct<notebookId:string>,
   clusterId string, readVersion bigint, isolationLevel string, isBlindAppend boolean, operationMetrics map<string,string>,
@@ -17,7 +19,18 @@ function asText(value: unknown): string | null {
 }
 
 function asMap(value: unknown): Value {
-  return value instanceof Object ? Object.entries(value).map(([key, item]) => [key, asText(item)]) : null;
+  return value instanceof Object
+    ? Object.entries(value).map(([key, item]) => [key, parameterText(key, item)])
+    : null;
+}
+
+/** The log keeps a property that has since been unset, and other engines log the keys in a condition. */
+function parameterText(key: string, value: unknown): string | null {
+  const text = asText(value);
+  if (text === null || key !== "properties") return text && withoutSecrets(text);
+  return text.replace(JSON_PAIR, (pair, name: string) =>
+    isSecretName(name) ? `${name}:"${REDACTED}"` : pair,
+  );
 }
 
 function asStruct(value: unknown, names: readonly string[]): Value {

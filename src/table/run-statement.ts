@@ -1,5 +1,6 @@
 // Carries out a parsed statement.
 import { currentSchema } from "../catalog/index.js";
+import { isSecretName } from "../errors/index.js";
 import { runDelete, runMerge, runUpdate, type Target } from "../merge/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
 import { evaluateArgument } from "../reader/table-read.js";
@@ -20,7 +21,7 @@ import {
   showPartitions,
   showProperties,
 } from "./describe.js";
-import { describe } from "./description.js";
+import { describe, describeRedacted } from "./description.js";
 import { history } from "./history.js";
 import { runInsert } from "./insert.js";
 import {
@@ -33,6 +34,7 @@ import {
   use,
 } from "./namespaces.js";
 import { optimize } from "./optimize.js";
+import { type Entries, redacted } from "./redaction.js";
 import { restore } from "./restore.js";
 import { noResult, resultRows } from "./results.js";
 import { showCreate } from "./show-create.js";
@@ -70,20 +72,14 @@ async function runCache(
   await setCached(session, table, true);
 }
 
-/** Spark's default for `spark.redaction.regex`. */
-const SECRET = /secret|password|token|access[.]?key/i;
-const REDACTED = "*********(redacted)";
-
 function runSet(session: SessionState, { key, value }: StatementOf<"set">): Relation {
   if (key !== undefined && value !== undefined) session.configure(key, value);
-  const entries =
+  const entries: Entries =
     key === undefined
       ? [...session.settings.explicit].sort()
       : [[key, session.settings.get(key) ?? "<undefined>"]];
-  const shown = entries.map(([name, text]) => {
-    const isSecret = SECRET.test(name) || (value === undefined && SECRET.test(text));
-    return [name, isSecret ? REDACTED : text];
-  });
+  // What was just set is echoed, unless its key says that it is secret.
+  const shown = value === undefined || isSecretName(key!) ? redacted(entries, session.settings) : entries;
   return resultRows("key string not null, value string not null", shown);
 }
 
@@ -166,15 +162,15 @@ async function run(
         currentSchema(session.settings),
       ]);
     case "showCreate":
-      return showCreate(await describe(session, statement.table));
+      return showCreate(await describeRedacted(session, statement.table));
     case "showColumns":
       return showColumns(await describe(session, statement.table));
     case "showPartitions":
       return showPartitions(session, await describe(session, statement.table));
     case "showProperties":
-      return showProperties(await describe(session, statement.table), statement.key);
+      return showProperties(await describeRedacted(session, statement.table), statement.key);
     case "describeTable":
-      return describeTable(await describe(session, statement.table), statement);
+      return describeTable(await describeRedacted(session, statement.table), statement);
     case "describeSchema":
       return describeSchema(session, statement.name, statement.extended);
     case "describeQuery":

@@ -58,7 +58,7 @@ export function showCreate(table: Description): Relation {
       ? block(`CREATE TABLE ${name}`, schema.fields.map(columnText))
       : block(`CREATE VIEW ${name}`, schema.names.map(quoteIfNeeded)),
     stored && `USING ${stored.entry.format}`,
-    block("OPTIONS", pairs(Object.entries(stored?.entry.options ?? {}))),
+    block("OPTIONS", pairs(table.options)),
     partitionBy.length > 0 && `PARTITIONED BY (${partitionBy.map(quoteIfNeeded).join(", ")})`,
     clusterBy.length > 0 &&
       `CLUSTER BY (${clusterBy.map((path) => path.split(".").map(quoteIfNeeded).join(".")).join(", ")})`,

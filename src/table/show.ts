@@ -7,6 +7,7 @@ import type { SessionState } from "../session/state.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
 import { INFO } from "./describe.js";
 import { requireNamespace } from "./namespaces.js";
+import { redacted } from "./redaction.js";
 import { resultRows, uriOf } from "./results.js";
 
 const GLOBAL_VIEWS = "global_temp";
@@ -107,7 +108,7 @@ export async function describeSchema(
 ): Promise<Relation> {
   const name = schemaName(parts, session.settings);
   const { comment, location, properties } = await schemaFacts(session, name);
-  const pairs = Object.entries(properties)
+  const pairs = redacted(Object.entries(properties), session.settings)
     .map((entry) => `(${entry.join()})`)
     .sort();
   return resultRows(

@@ -34,7 +34,14 @@ test.each([
   expect(locate(text, new Settings()).path).toBe(path);
 });
 
-test.each(["s3://", "s3:/bucket", "s3://b*/t", "s3://key:se/cret@bucket/t"])("%s is refused", (text) => {
+test.each([
+  "s3://",
+  "s3:/bucket",
+  "s3://b*/t",
+  "s3://key:se/cret@bucket/t",
+  "s3:/key:secret@bucket/t",
+  "s3://bucket/t?X-Amz-Signature=secret",
+])("%s is refused", (text) => {
   expect(() => locate(text, new Settings())).toThrow(condition("INVALID_LOCATION"));
   expect(() => locate(text, new Settings())).not.toThrow("cret");
 });
@@ -55,8 +62,61 @@ test.each([
   [{ "path.style.access": "yes" }, "true or false"],
   [{ "multipart.size": "1m" }, "5m or more"],
   [{ "encryption.algorithm": "SSE-KMS" }, "encryption.algorithm is not supported"],
+  [{ "server-side-encryption.key": "k" }, "default encryption"],
+  [{ "bucket.bucket.assumed.role.arn": "arn" }, "AWS_PROFILE"],
+  [{ "stsAssumeRole.arn": "arn" }, "AWS_PROFILE"],
+  [{ "proxy.host": "127.0.0.1" }, "proxy.host is not supported"],
+  [{ "bucket.bucket.accesspoint.arn": "arn" }, "alias"],
+  [{ "bucket.bucket.s3.client.factory.impl": "my.Factory" }, "factory.impl is not supported"],
+  [{ "security.credential.provider.path": "jceks://file/keys" }, "provider.path is not supported"],
+  [{ endpont: "http://127.0.0.1" }, "the nearest is endpoint"],
+  [{ endpoint: "http://127.0.0.1/?X-Amz-Signature=1" }, "or a query"],
+  [{ "acl.default": "everyone" }, "one of private"],
+  [{ "session.token": "t" }, "access.key must be set"],
+  [{ "aws.credentials.provider": "com.example.VaultProvider" }, "own providers"],
+  [
+    { "aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider" },
+    "no other source",
+  ],
 ])("%j is refused", (values, message) => {
   expect(() => locate("s3://bucket", settingsOf(values))).toThrow(message);
+});
+
+test("another file system's spelling of a protection is refused", () => {
+  const settings = new Settings(new Map([["spark.hadoop.fs.s3.enableServerSideEncryption", "true"]]));
+  expect(() => locate("s3://bucket", settings)).toThrow("fs.s3.enableServerSideEncryption is not supported");
+});
+
+test("tuning, what is switched off and other buckets' settings pass", () => {
+  const settings = settingsOf({
+    impl: "org.apache.hadoop.fs.s3a.S3AFileSystem",
+    "fast.upload.buffer": "disk",
+    "connection.maximum": 200,
+    "committer.name": "magic",
+    "bucket.probe": 0,
+    "accesspoint.required": false,
+    "bucket.other.encryption.algorithm": "SSE-KMS",
+    "bucket.bucket.eu.endpoint": "127.0.0.1:2",
+    endpoint: "127.0.0.1:1",
+    "encryption.algorithm": "SSE-KMS",
+    "bucket.bucket.encryption.algorithm": "",
+  });
+  expect(configFor("bucket", settings, undefined).endpoint).toBe("https://127.0.0.1:1");
+});
+
+test.each([
+  ["a.TemporaryAWSCredentialsProvider, a.AnonymousAWSCredentialsProvider", { accessKeyId: "a" }],
+  ["a.AnonymousAWSCredentialsProvider,\n a.SimpleAWSCredentialsProvider", "anonymous"],
+  ["com.amazonaws.auth.DefaultAWSCredentialsProviderChain", undefined],
+])("the first provider of %j that has credentials gives them", (providers, expected) => {
+  const settings = settingsOf({
+    "access.key": "a",
+    "secret.key": "b",
+    "aws.credentials.provider": providers,
+  });
+  expect({ credentials: configFor("bucket", settings, undefined).credentials }).toMatchObject({
+    credentials: expected,
+  });
 });
 
 test.each([

@@ -9,6 +9,7 @@ export interface Address {
 }
 
 const ADDRESS = /^(s3a?):\/\/([^/]*)\/?(.*)$/is;
+const SIGNED_QUERY = /[?&](X-Amz-(Signature|Credential|Security-Token)|AWSAccessKeyId)=/i;
 
 export function isS3Scheme(scheme: string): boolean {
   return /^s3a?$/i.test(scheme);
@@ -22,9 +23,9 @@ function invalid(message: string): IllegalArgumentException {
 export function normalized(text: string): string {
   const [, scheme, bucket = "", key] = ADDRESS.exec(text) ?? [];
   // The text is not shown, since it may hold a secret key.
-  if (/[:@]/.test(bucket))
+  if (/[:@]/.test(bucket) || (bucket === "" && text.includes("@")) || SIGNED_QUERY.test(text))
     throw invalid(
-      "An S3 address starts with a bucket's name alone. Give keys and an endpoint by the spark.hadoop.fs.s3a settings.",
+      "An S3 address starts with a bucket's name alone, and is not signed. Give keys and an endpoint by the spark.hadoop.fs.s3a settings.",
     );
   if (!/^[a-z\d][\w.-]*$/i.test(bucket))
     throw invalid(`${showValue(text)} names no bucket. Write it as s3://bucket/folder.`);

@@ -1,71 +1,21 @@
-// The AWS SDK, loaded on first use, and the one loop that retries its requests.
+// The one loop that sends a request again: after a passing fault, or to the region that its bucket is in.
 import { setTimeout as sleep } from "node:timers/promises";
-import type * as Sdk from "@aws-sdk/client-s3";
 import { PySparkException } from "../../errors/index.js";
 import { Limiter } from "../parallel.js";
 import { type Address, addressOf } from "./address.js";
 import type { S3Config } from "./config.js";
-import { isTransient, requestError } from "./errors.js";
+import { isTransient, regionNamedBy, requestError } from "./errors.js";
+import { connect, type S3 } from "./sdk.js";
 
 export const PARALLEL_REQUESTS = 32;
-const PACKAGE = "@aws-sdk/client-s3";
-const CONNECT_TIMEOUT_MS = 10_000;
-/** Most other stores take this one, and AWS redirects from it to the bucket's. */
-const FALLBACK_REGION = "us-east-1";
 const MAX_BACK_OFF_MS = 20_000;
-
-export type S3 = Sdk.S3;
-
-async function loadSdk(): Promise<typeof Sdk> {
-  try {
-    return (await import(PACKAGE)) as typeof Sdk;
-  } catch (cause) {
-    throw new PySparkException(
-      "PACKAGE_NOT_INSTALLED",
-      `An s3:// path needs ${PACKAGE}, which could not be loaded. Install it with: npm install ${PACKAGE}`,
-      { cause },
-    );
-  }
-}
-
-function signingOf({ credentials }: S3Config): Sdk.S3ClientConfig {
-  // The SDK writes into the object that it is given.
-  if (credentials !== "anonymous") return { credentials: credentials && { ...credentials } };
-  return {
-    credentials: { accessKeyId: "", secretAccessKey: "" },
-    signer: { sign: async (request) => request },
-  };
-}
-
-async function connect(config: S3Config): Promise<S3> {
-  const sdk = await loadSdk();
-  const options: Sdk.S3ClientConfig = {
-    ...signingOf(config),
-    endpoint: config.endpoint,
-    forcePathStyle: config.pathStyle,
-    followRegionRedirects: true,
-    // The SDK would repeat a conditional put blindly, and would not repeat a reply that breaks off.
-    maxAttempts: 1,
-    // Many stores other than AWS refuse the newer checksums. The signature covers each body's SHA-256.
-    requestChecksumCalculation: "WHEN_REQUIRED",
-    responseChecksumValidation: "WHEN_REQUIRED",
-    requestHandler: { connectionTimeout: CONNECT_TIMEOUT_MS, socketTimeout: config.timeoutMs },
-  };
-  // The SDK may ask the machine's metadata service for a region, which a store with its own keys should not wait for.
-  const isOwnStore = config.endpoint !== undefined && config.credentials !== undefined;
-  const region = config.region ?? (isOwnStore ? process.env.AWS_REGION || FALLBACK_REGION : undefined);
-  if (region) return new sdk.S3({ ...options, region });
-  const client = new sdk.S3(options);
-  return client.config.region().then(
-    () => client,
-    () => new sdk.S3({ ...options, region: FALLBACK_REGION }),
-  );
-}
 
 export class Client {
   readonly #config: S3Config;
   readonly #slots = new Limiter(PARALLEL_REQUESTS);
-  #s3: Promise<S3> | undefined;
+  /** By bucket, where the store has named one. */
+  readonly #regions = new Map<string, string>();
+  readonly #byRegion = new Map<string | undefined, Promise<S3>>();
 
   constructor(config: S3Config) {
     this.#config = config;
@@ -79,6 +29,12 @@ export class Client {
     return this.#config.timeoutMs;
   }
 
+  #sdkFor(bucket: string): Promise<S3> {
+    const region = this.#regions.get(bucket);
+    if (!this.#byRegion.has(region)) this.#byRegion.set(region, connect(this.#config, region));
+    return this.#byRegion.get(region)!;
+  }
+
   /**
    * Runs `attempt` until it succeeds, fails for good or has used up its retries. It must be safe to repeat, and
    * must not call `request` itself. `verb` says in an error what was being done.
@@ -90,8 +46,9 @@ export class Client {
     signal?: AbortSignal,
   ): Promise<Result> {
     const address = addressOf(path);
-    const s3 = await (this.#s3 ??= connect(this.#config));
-    for (let retries = 0; ; retries++) {
+    let mayMove = this.#config.followsRegion;
+    for (let retries = 0; ;) {
+      const s3 = await this.#sdkFor(address.Bucket);
       try {
         return await this.#slots.run(() => {
           signal?.throwIfAborted();
@@ -100,11 +57,18 @@ export class Client {
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof PySparkException) throw error;
+        const named = regionNamedBy(error);
+        const elsewhere = named && named !== (await s3.config.region()) ? named : undefined;
+        if (elsewhere && mayMove) {
+          this.#regions.set(address.Bucket, elsewhere);
+          mayMove = false;
+          continue;
+        }
         if (retries >= this.#config.retries || !isTransient(error))
           throw requestError(verb, path, error, retries + 1, this.#config);
       }
       // The jitter keeps writers that failed together from returning together.
-      const longest = Math.min(this.#config.retryIntervalMs * 2 ** retries, MAX_BACK_OFF_MS);
+      const longest = Math.min(this.#config.retryIntervalMs * 2 ** retries++, MAX_BACK_OFF_MS);
       await sleep(longest * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
     }
   }

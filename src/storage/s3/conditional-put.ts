@@ -2,8 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { notSupported, PySparkException, SparkException } from "../../errors/index.js";
 import { type Address, addressOf } from "./address.js";
-import type { Client, S3 } from "./client.js";
-import { isMissingObject, isTransient, statusOf } from "./errors.js";
+import type { Client } from "./client.js";
+import { isMissingObject, isTransient, mayHaveTakenEffect, statusOf } from "./errors.js";
+import type { S3 } from "./sdk.js";
 
 /** Metadata that tells whose request made an object. Two writers may put the same bytes. */
 export const WRITER_KEY = "lakeframe-writer";
@@ -32,10 +33,12 @@ export async function putIfAbsent(client: Client, path: string, Body: Uint8Array
         return true;
       } catch (error) {
         const isTaken = statusOf(error) === PRECONDITION_FAILED;
-        inDoubt ||= isTaken || isTransient(error);
-        if (!isTaken) throw error;
-        // An earlier attempt may have arrived late, or a gateway may have sent this one twice.
-        return (await isWrittenBy(s3, address, writer)) ?? false;
+        inDoubt ||= isTaken || mayHaveTakenEffect(error);
+        if (!inDoubt || isTransient(error)) throw error;
+        // An earlier attempt may have arrived late, or a gateway may have sent this one twice or spoilt its reply.
+        const isOurs = await isWrittenBy(s3, address, writer);
+        if (isOurs === undefined && !isTaken) throw error;
+        return isOurs ?? false;
       }
     });
   } catch (error) {

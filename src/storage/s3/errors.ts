@@ -4,20 +4,28 @@ import type { S3Config } from "./config.js";
 
 interface Failure extends Error {
   readonly code?: string;
-  readonly $metadata?: { readonly httpStatusCode?: number; readonly clockSkewCorrected?: boolean };
+  readonly Region?: string;
+  readonly $metadata?: { readonly httpStatusCode?: number };
+  readonly $response?: { readonly headers?: Readonly<Record<string, string>> };
 }
 
+/** The failures that the SDK would retry: throttling, 5xx, DNS, a skewed clock, credentials that it has since renewed. */
+const transientToSdk = new WeakSet<Error>();
 /** 409 is the answer to a conditional put that met another one under way. */
-const TRANSIENT_STATUSES = [408, 409, 429, 500, 502, 503, 504];
-const TRANSIENT_NAMES = ["TimeoutError", "RequestTimeout", "InternalError", "SlowDown", "IncompleteBody"];
-const BROKEN_CONNECTION =
-  /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|EAI_AGAIN|ERR_STREAM_PREMATURE_CLOSE)$/;
+const TRANSIENT_STATUSES = [408, 409];
+/** These also come inside a reply of status 200. */
+const TRANSIENT_NAMES = ["InternalError", "ServiceUnavailable", "SlowDown", "IncompleteBody"];
+/** The SDK does not see what happens to the body of a reply. */
+const BROKEN_CONNECTION = /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ERR_STREAM_PREMATURE_CLOSE)$/;
+const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "CredentialsProviderError"];
+const REDIRECTING_STATUSES = [301, 307, 400];
 
 const CHECK_KEYS = "Check the keys, and what they may do in this bucket.";
 const NEXT_STEPS: Readonly<Record<string, string>> = {
   AccessDenied: CHECK_KEYS,
   InvalidAccessKeyId: CHECK_KEYS,
   SignatureDoesNotMatch: CHECK_KEYS,
+  ExpiredToken: "Set new keys and a new spark.hadoop.fs.s3a.session.token.",
   NoSuchBucket: "Check the bucket's name, or create it.",
   CredentialsProviderError:
     "Set spark.hadoop.fs.s3a.access.key and secret.key, or give the AWS SDK credentials in one of its usual ways.",
@@ -36,14 +44,32 @@ export function isMissingObject(error: unknown): boolean {
   return statusOf(error) === 404 && (error as Failure).name !== "NoSuchBucket";
 }
 
+export function markTransient(error: Error): void {
+  transientToSdk.add(error);
+}
+
 export function isTransient(error: unknown): boolean {
-  const { name, code = "", $metadata } = error as Failure;
+  const { name, code = "" } = error as Failure;
   return (
+    transientToSdk.has(error as Error) ||
     TRANSIENT_STATUSES.includes(statusOf(error) ?? 0) ||
     TRANSIENT_NAMES.includes(name) ||
-    BROKEN_CONNECTION.test(code) ||
-    $metadata?.clockSkewCorrected === true
+    BROKEN_CONNECTION.test(code)
   );
+}
+
+/** False only where the request never left, or the store turned it down. 408 and 499 say that a gateway gave up. */
+export function mayHaveTakenEffect(error: unknown): boolean {
+  const { name, code = name } = error as Failure;
+  const status = statusOf(error) ?? 0;
+  return !NEVER_SENT.includes(code) && (status < 300 || status === 408 || status >= 499);
+}
+
+/** Where a refusal says that the bucket is. */
+export function regionNamedBy(error: unknown): string | undefined {
+  const { $response, Region } = error as Failure;
+  const region = $response?.headers?.["x-amz-bucket-region"] ?? Region ?? "";
+  return REDIRECTING_STATUSES.includes(statusOf(error) ?? 0) && /^[\w-]+$/.test(region) ? region : undefined;
 }
 
 /** For a reply that ended early or stalled. It is retried. */
@@ -51,13 +77,22 @@ export function brokenReply(message: string): Error {
   return Object.assign(new Error(message), { code: "ECONNRESET" });
 }
 
-function withoutSecrets(text: string, { credentials }: S3Config): string {
-  const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN } = process.env;
-  const given = typeof credentials === "object" ? Object.values(credentials) : [];
-  return [...given, AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN].reduce<string>(
-    (rest, secret) => (secret ? rest.replaceAll(secret, "***") : rest),
-    text,
-  );
+function without(secrets: readonly (string | undefined)[], text: string): string {
+  return secrets.reduce<string>((rest, secret) => (secret ? rest.replaceAll(secret, "***") : rest), text);
+}
+
+/** Only the request shows which key and token the SDK found, and the store may quote both. */
+export function hideSigner(error: unknown, headers: Readonly<Record<string, string>>): unknown {
+  const [, keyId, signature] = /Credential=([^/]+).*Signature=(\w+)/.exec(headers.authorization ?? "") ?? [];
+  const tokens = [headers["x-amz-security-token"], headers["x-amz-s3session-token"]];
+  if (error instanceof Error) error.message = without([...tokens, signature, keyId], error.message);
+  return error;
+}
+
+function nextStepFor(error: unknown, code: string): string {
+  const region = regionNamedBy(error);
+  const otherwise = `The store says that the bucket is in ${region}: check spark.hadoop.fs.s3a.endpoint and endpoint.region.`;
+  return NEXT_STEPS[code] ?? (region ? otherwise : "");
 }
 
 /** The SDK's error is not kept as the cause: it holds the signed request, and stores quote keys and tokens in it. */
@@ -66,16 +101,19 @@ export function requestError(
   path: string,
   error: unknown,
   attempts: number,
-  config: S3Config,
+  { credentials }: S3Config,
 ): SparkException {
   const { name, message, code = name } = error as Failure;
   const status = statusOf(error);
   const facts = [code, status && `HTTP ${status}`, attempts > 1 && `${attempts} attempts`].filter(Boolean);
-  const said = withoutSecrets(String(message), config).split("\n")[0].replace(/\.$/, "");
+  const secrets = typeof credentials === "object" ? Object.values(credentials) : [];
+  const said = without([...secrets, process.env.AWS_SECRET_ACCESS_KEY], String(message))
+    .split("\n")[0]
+    .replace(/\.$/, "");
   const reason = escapeControls(`${said} (${facts.join(", ")})`);
   return new SparkException(
     "STORAGE_ERROR",
-    `Cannot ${verb} ${path}: ${reason}. ${NEXT_STEPS[code] ?? ""}`.trim(),
+    `Cannot ${verb} ${path}: ${reason}. ${nextStepFor(error, code)}`.trim(),
     {
       parameters: { path, code },
     },

@@ -1,6 +1,7 @@
 import fs from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { notSupported } from "../../errors/index.js";
 import type { Options } from "../../settings/options.js";
 import type { Settings } from "../../settings/settings.js";
 import { guarded } from "../local.js";
@@ -10,6 +11,7 @@ import { addressOf } from "./address.js";
 import { Client, PARALLEL_REQUESTS } from "./client.js";
 import { conditionsIgnored, honoursConditions, putIfAbsent } from "./conditional-put.js";
 import { configFor, type S3Config } from "./config.js";
+import { batchesOf, Deletions } from "./delete.js";
 import { Downloads } from "./download.js";
 import { listFolder, objectsUnder, stat } from "./list.js";
 import { upload } from "./upload.js";
@@ -19,13 +21,15 @@ const MAX_STORAGES = 64;
 class S3Storage implements Storage {
   readonly remote: Downloads;
   readonly #client: Client;
-  readonly #endpoint: string | undefined;
+  readonly #config: S3Config;
+  readonly #deletions: Deletions;
   /** By bucket: whether its store honours conditional puts. */
   readonly #probes = new Map<string, Promise<boolean>>();
 
   constructor(config: S3Config) {
     this.#client = new Client(config);
-    this.#endpoint = config.endpoint;
+    this.#config = config;
+    this.#deletions = new Deletions(this.#client, config.deletesInBatches);
     this.remote = new Downloads(this.#client);
   }
 
@@ -47,6 +51,12 @@ class S3Storage implements Storage {
 
   /** The probe goes beside the first file that is changed, since the keys may allow no other place. */
   async #requireWritable(file: string): Promise<void> {
+    const { endpoint, dynamoDbSetting } = this.#config;
+    if (dynamoDbSetting)
+      throw notSupported(
+        `Writing to S3 where ${dynamoDbSetting} names a DynamoDB log store`,
+        "Its writers could overwrite this one's commits. Unset it once no such writer runs; reading works as it is.",
+      );
     const { Bucket } = addressOf(file);
     const earlier = this.#probes.get(Bucket);
     const probe = earlier ?? honoursConditions(this.#client, file.slice(0, file.lastIndexOf("/")));
@@ -58,7 +68,7 @@ class S3Storage implements Storage {
       if (this.#probes.get(Bucket) === probe) this.#probes.delete(Bucket);
       throw error;
     }
-    if (!honours) throw conditionsIgnored(Bucket, this.#endpoint);
+    if (!honours) throw conditionsIgnored(Bucket, endpoint);
   }
 
   /** The store sets an object's time. */
@@ -72,18 +82,19 @@ class S3Storage implements Storage {
     await this.#client.request("write", path, (s3, address) => s3.putObject({ ...address, Body }));
   }
 
-  async delete(path: string): Promise<void> {
-    await this.#requireWritable(path);
-    await this.#client.request("delete", path, (s3, address) => s3.deleteObject(address));
+  delete(path: string): Promise<void> {
+    return this.deleteAll([path]);
   }
 
   async deleteAll(paths: readonly string[]): Promise<void> {
-    for (const path of paths) await this.delete(path);
+    for (const batch of batchesOf(paths)) {
+      await this.#requireWritable(batch[0]);
+      await this.#deletions.delete(batch);
+    }
   }
 
   async deleteFolder(folder: string): Promise<void> {
-    for await (const paths of objectsUnder(this.#client, folder))
-      await inParallel(paths, PARALLEL_REQUESTS, (path) => this.delete(path));
+    for await (const paths of objectsUnder(this.#client, folder)) await this.deleteAll(paths);
   }
 
   async withStaging<Result>(_near: string, work: (folder: string) => Promise<Result>): Promise<Result> {

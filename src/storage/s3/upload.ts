@@ -6,8 +6,9 @@ import { currentScope } from "../../settings/run-scope.js";
 import { inParallel, Limiter } from "../parallel.js";
 import type { Move } from "../storage.js";
 import type { Address } from "./address.js";
-import type { Client, S3 } from "./client.js";
+import type { Client } from "./client.js";
 import { isWrittenBy, WRITER_KEY } from "./conditional-put.js";
+import type { S3 } from "./sdk.js";
 
 const MAX_PARTS = 10_000;
 const PARALLEL_PARTS = 8;

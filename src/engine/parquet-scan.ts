@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { joinSql, literalSql, name, quotedName, raw, type Sql, sql } from "../functions/index.js";
 import type { Parquet } from "../plan/index.js";
 import { type DataType, T } from "../types/index.js";
@@ -5,8 +6,12 @@ import { compareValues, type Value } from "../values/index.js";
 import type { Select } from "./select.js";
 import { type FoundColumn, fromStored, storedType } from "./stored-names.js";
 
-/** The engine takes every path as a pattern. */
+/**
+ * The engine takes every path as a pattern, and as a name if nothing matches. No pattern of its can match a backslash
+ * in a name, so such a path is left as it is.
+ */
 export function escapeGlob(file: string): string {
+  if (sep === "/" && file.includes("\\")) return file;
   return file.replace(/[*?[]/g, "[$&]");
 }
 

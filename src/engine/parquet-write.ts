@@ -76,12 +76,14 @@ export async function writeParquet(
   options: ParquetWrite,
 ): Promise<WrittenFile[]> {
   const { columns, folder, fileBytes = 2 ** 40 } = options;
-  const splitNames = relation.output.slice(columns.length).map((_, index) => `_split${index}`);
+  let prefix = "_split";
+  while (columns.some(({ name }) => name.toLowerCase().startsWith(prefix))) prefix += "_";
+  const splitNames = relation.output.slice(columns.length).map((_, index) => prefix + index);
   const selected = relation.output.map(({ type }, index) => {
     const value = raw(`o${index}`);
     if (index < columns.length)
       return sql`${toStored(value, type, columns[index])} AS ${quotedName(columns[index].name)}`;
-    // The prefix keeps every text apart from null in the engine's folder names.
+    // The prefix keeps every text apart from null in the engine's report.
     return sql`coalesce('v' || ${value}, 'n') AS ${raw(splitNames[index - columns.length])}`;
   });
   const ids = fieldIds(columns);
@@ -90,11 +92,14 @@ export async function writeParquet(
   );
   const settings = [
     sql`FORMAT parquet, RETURN_STATS, OVERWRITE_OR_IGNORE, COMPRESSION ${options.compression}, FILE_SIZE_BYTES ${fileBytes}`,
-    ...(splitNames.length > 0 ? [sql`PARTITION_BY (${raw(splitNames.join(", "))})`] : []),
+    // Folders named by the values could be too long for the disk, or differ only in case.
+    ...(splitNames.length > 0
+      ? [sql`PARTITION_BY (${raw(splitNames.join(", "))}), HIVE_FILE_PATTERN false`]
+      : []),
     ...(ids ? [sql`FIELD_IDS {${ids}}`] : []),
     sql`KV_METADATA {${joinSql(pairs)}}`,
   ];
-  const statement = sql`COPY (SELECT ${joinSql(selected)} FROM (${await action.compile(relation)})) TO ${folder} (${joinSql(settings)})`;
+  const statement = sql`COPY (SELECT ${joinSql(selected)} FROM (${await action.compile(relation)})) TO (${folder}) (${joinSql(settings)})`;
   return (await action.resultRows(statement, RESULT)).map(([path, rows, bytes, , statistics, keys]) => {
     const splits = new Map((keys ?? []) as [string, string][]);
     return {

@@ -49,6 +49,14 @@ function expandBraces(glob: string): string[] {
   return match[1].split(",").flatMap((choice) => expandBraces(before + choice + after));
 }
 
+/** A name that exists stands for itself. Not so one with a star: a stray file `*.csv` must not hide the others. */
+async function matchesIn({ storage, path }: Location, glob: string): Promise<string[]> {
+  const names = await storage.listNames(path || "/");
+  if (!glob.includes("*") && names.includes(glob)) return [`${path}/${glob}`];
+  const pattern = globPattern(glob);
+  return names.filter((name) => pattern.test(name)).map((name) => `${path}/${name}`);
+}
+
 async function matchingPaths({ storage, path }: Location): Promise<string[]> {
   const [root, ...names] = path.split("/");
   let paths = [root];
@@ -57,19 +65,17 @@ async function matchingPaths({ storage, path }: Location): Promise<string[]> {
       paths = paths.map((parent) => `${parent}/${name}`);
       continue;
     }
-    const pattern = globPattern(name);
-    const entries = await Promise.all(paths.map((parent) => storage.list(parent || "/")));
-    paths = entries.flatMap((own, index) =>
-      own.filter((entry) => pattern.test(entry.name)).map((entry) => `${paths[index]}/${entry.name}`),
-    );
+    const matches = await Promise.all(paths.map((parent) => matchesIn({ storage, path: parent }, name)));
+    paths = matches.flat();
   }
   return paths;
 }
 
-/** What a path or pattern names. A file whose own name looks like a pattern is found when nothing matches it. */
+/** What a path or pattern names. */
 export async function expandGlob({ storage, path }: Location): Promise<Entry[]> {
   const literal = await storage.stat(path);
-  if (!isGlob(path)) return literal ? [literal] : [];
+  if (literal && !path.includes("*")) return [literal];
+  if (!isGlob(path)) return [];
   const paths = await Promise.all(expandBraces(path).map((glob) => matchingPaths({ storage, path: glob })));
   const entries = await Promise.all([...new Set(paths.flat())].map((match) => storage.stat(match)));
   const found = entries.filter((entry) => entry !== undefined);

@@ -1,10 +1,12 @@
 // The engine keeps a stream's rows in memory while it may, so those of large files go through temporary Parquet files.
-import { mkdtempSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { RecordBatch } from "apache-arrow";
 import { type Action, storedAsNamed, writeParquet } from "../engine/index.js";
 import type { Parquet, Relation, Stream } from "../plan/index.js";
+import { guarded } from "../storage/index.js";
 import { containsType } from "../types/index.js";
 import { isCompressed } from "./bytes.js";
 import type { LocalFile, ReadContext } from "./format.js";
@@ -19,7 +21,7 @@ async function spool(
   { session }: ReadContext,
 ): Promise<Parquet> {
   const { output } = stream;
-  const folder = mkdtempSync(join(tmpdir(), "lakeframe-rows-"));
+  const folder = await guarded("write", tmpdir(), () => mkdtemp(join(tmpdir(), "lakeframe-rows-")));
   action.onClose(() => rmSync(folder, { recursive: true, force: true }));
   const columns = output.map(({ type }, index) => storedAsNamed(`c${index}`, type));
   const files: string[] = [];

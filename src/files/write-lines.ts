@@ -7,6 +7,7 @@ import { decodeRows } from "../arrow/index.js";
 import { IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
 import { schemaOf } from "../plan/index.js";
 import type { Options } from "../settings/options.js";
+import { guarded } from "../storage/index.js";
 import type { Value } from "../values/index.js";
 import { encoderFor } from "./encoding.js";
 import type { FileWrite, StagedFile } from "./format.js";
@@ -58,8 +59,10 @@ function codecOf(options: Options): Codec | undefined {
 
 async function compress(file: StagedFile, codec: Codec): Promise<StagedFile> {
   const path = file.path + codec.extension;
-  await pipeline(fs.createReadStream(file.path), codec.create(), fs.createWriteStream(path));
-  await fs.promises.rm(file.path);
+  await guarded("write", path, async () => {
+    await pipeline(fs.createReadStream(file.path), codec.create(), fs.createWriteStream(path));
+    await fs.promises.rm(file.path);
+  });
   return { ...file, path, extension: file.extension + codec.extension };
 }
 
@@ -91,7 +94,8 @@ export async function writeLines(request: FileWrite, format: LineFormat): Promis
   };
   const flush = async (): Promise<void> => {
     for (const file of files.filter(({ pending, created }) => pending !== "" || !created)) {
-      await fs.promises.appendFile(file.path, encode(file.pending, !file.created));
+      const bytes = encode(file.pending, !file.created);
+      await guarded("write", file.path, () => fs.promises.appendFile(file.path, bytes));
       Object.assign(file, { pending: "", created: true });
     }
     pendingLength = 0;

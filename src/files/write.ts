@@ -7,7 +7,7 @@ import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
-import { type Location, partitionFolder } from "../storage/index.js";
+import { type Location, partitionFolders } from "../storage/index.js";
 import { containsType, isAtomic, type Struct, T } from "../types/index.js";
 import { zoneOption } from "../values/record/index.js";
 import type { Format, StagedFile } from "./format.js";
@@ -76,7 +76,7 @@ async function publish(
   const id = randomUUID();
   const moves = staged.map((file, index) => ({
     from: file.path,
-    to: `${path}/${partitionFolder(names, file.partition)}part-${String(index).padStart(5, "0")}-${id}-c000${file.extension}`,
+    to: `${path}/${[...partitionFolders(names, file.partition), ""].join("/")}part-${String(index).padStart(5, "0")}-${id}-c000${file.extension}`,
   }));
   try {
     await storage.publish(moves);

@@ -5,6 +5,7 @@ import path from "node:path";
 import { warn } from "../errors/index.js";
 import type { Settings } from "../settings/settings.js";
 import { sizeSetting } from "../settings/size.js";
+import { storageError } from "./local-errors.js";
 
 const SIZE_KEY = "lakeframe.s3.cacheSize";
 const DEFAULT_BYTES = 4 * 2 ** 30;
@@ -55,7 +56,7 @@ class FileCache {
 
   #newPath(extension: string): string {
     if (!this.#folder || !existsSync(this.#folder)) {
-      const folder = (this.#folder = mkdtempSync(path.join(tmpdir(), "lakeframe-cache-")));
+      const folder = (this.#folder = newCacheFolder());
       process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
     }
     return path.join(this.#folder, `${++this.#count}-copy${extension}`);
@@ -179,5 +180,13 @@ export class Lease {
     for (const slot of this.#held) cache.letGo(slot);
     this.#held.clear();
     cache.trim();
+  }
+}
+
+function newCacheFolder(): string {
+  try {
+    return mkdtempSync(path.join(tmpdir(), "lakeframe-cache-"));
+  } catch (error) {
+    throw storageError("write", tmpdir(), error);
   }
 }

@@ -1,4 +1,5 @@
 export * from "./file-cache.js";
+export { guarded } from "./local-errors.js";
 export * from "./location.js";
 export * from "./parallel.js";
 export * from "./partition-path.js";

@@ -1,50 +1,20 @@
 import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
 import fs from "node:fs/promises";
+import { tmpdir } from "node:os";
 import path from "node:path";
-import { SparkException } from "../errors/index.js";
+import { escapeControls, warn } from "../errors/index.js";
+import { codeOf, guarded, reasonOf, storageError, unlessMissing } from "./local-errors.js";
 import { inParallel } from "./parallel.js";
 import type { ByteRange, Entry, Move, Storage } from "./storage.js";
 
+export { guarded };
+
 /** A disk serves several flushes in about the time of one. */
 const PARALLEL_FLUSHES = 8;
-
-function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
-
-function storageError(verb: string, file: string, error: unknown): SparkException {
-  const reason = error instanceof Error ? error.message.replace(/,.*/s, "") : String(error);
-  return new SparkException("STORAGE_ERROR", `Cannot ${verb} ${file}: ${reason}.`, {
-    parameters: { path: file },
-    cause: error,
-  });
-}
-
-export async function guarded<Result>(
-  verb: string,
-  file: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw storageError(verb, file, error);
-  }
-}
-
-async function unlessMissing<Result>(
-  verb: string,
-  file: string,
-  work: () => Promise<Result>,
-): Promise<Result | undefined> {
-  try {
-    return await work();
-  } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw storageError(verb, file, error);
-  }
-}
+/** How a file system, such as a network share, says that it cannot flush a folder, or may not open it. */
+const NO_FOLDER_FLUSH = ["EINVAL", "ENOTSUP", "ENOSYS", "EISDIR", "EBADF", "EPERM", "EACCES"];
+const NO_HARD_LINKS = ["EPERM", "ENOTSUP", "ENOSYS", "EISDIR", "EINVAL"];
 
 function kindOf(stats: Stats): Entry["kind"] {
   if (stats.isSymbolicLink()) return "link";
@@ -76,13 +46,23 @@ async function withHandle<Result>(
 
 /** A new name is durable only once its folder is flushed. Windows cannot open a folder, and needs no flush. */
 async function flushFolder(folder: string): Promise<void> {
-  if (process.platform !== "win32") await withHandle(folder, "r", (handle) => handle.sync());
+  if (process.platform === "win32") return;
+  try {
+    await withHandle(folder, "r", (handle) => handle.sync());
+  } catch (error) {
+    if (!NO_FOLDER_FLUSH.includes(codeOf(error) ?? "")) throw error;
+  }
 }
 
 async function makeFolder(folder: string): Promise<void> {
   const first = await fs.mkdir(folder, { recursive: true });
   for (let made = path.resolve(folder); first && made.length >= first.length; made = path.dirname(made))
     await flushFolder(path.dirname(made));
+}
+
+/** For scratch files. One that stays is hidden and harmless, and must not change the outcome of a write. */
+function discard(scratch: string): Promise<void> {
+  return fs.rm(scratch, { recursive: true, force: true }).catch(() => undefined);
 }
 
 /** Writes a hidden, flushed file beside `file`, and lets `place` give it the final name. */
@@ -104,13 +84,46 @@ function viaTemporary<Result>(
         if (seconds !== undefined) await handle.utimes(seconds, seconds);
         await handle.sync();
       });
-      const result = await place(temporary);
-      await flushFolder(folder);
-      return result;
+      return await place(temporary);
     } finally {
-      await fs.rm(temporary, { force: true });
+      await discard(temporary);
     }
   });
+}
+
+/** Unlike a rename, a link fails where the name is taken. */
+async function linkIfAbsent(temporary: string, file: string): Promise<boolean> {
+  try {
+    await fs.link(temporary, file);
+    return true;
+  } catch (error) {
+    // A network disk can make the link and lose its reply. The temporary file then has a second name.
+    const own = await fs.stat(temporary).catch(() => undefined);
+    if (own?.nlink === 2) return true;
+    if (codeOf(error) === "EEXIST") return false;
+    if (NO_HARD_LINKS.includes(codeOf(error) ?? "")) {
+      const cause =
+        "A commit needs hard links, which this disk seems to lack, as FAT, exFAT and many mounted buckets do.";
+      throw storageError("write", file, error, `${cause} Use another disk, or an s3:// path.`);
+    }
+    const doubt = "It may have been written all the same: look before running the operation again.";
+    throw storageError("write", file, error, own ? "" : doubt);
+  }
+}
+
+/** The engine takes a backslash for a separator when it writes, so it gets such a folder under another name. */
+async function withPlainName<Result>(
+  folder: string,
+  work: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  if (!folder.includes("\\")) return work(folder);
+  const alias = path.join(tmpdir(), `lakeframe-staging-${randomUUID()}`);
+  await guarded("write", alias, () => fs.symlink(folder, alias));
+  try {
+    return await work(alias);
+  } finally {
+    await discard(alias);
+  }
 }
 
 export class LocalStorage implements Storage {
@@ -145,17 +158,24 @@ export class LocalStorage implements Storage {
   }
 
   putIfAbsent(file: string, bytes: Uint8Array, modified?: number): Promise<boolean> {
-    // Unlike a rename, a link fails where the name is taken.
-    return viaTemporary(file, bytes, modified, (temporary) =>
-      fs.link(temporary, file).then(
-        () => true,
-        (error: unknown) => (codeOf(error) === "EEXIST" ? false : Promise.reject(error)),
-      ),
-    );
+    return viaTemporary(file, bytes, modified, async (temporary) => {
+      if (!(await linkIfAbsent(temporary, file))) return false;
+      // Others can read the file by now, so a failure would only make the caller write it twice.
+      await flushFolder(path.dirname(file)).catch((error: unknown) =>
+        warn(
+          "COMMIT_NOT_FLUSHED",
+          `${escapeControls(file)} is written, but may not survive a power cut: ${reasonOf(error)}. Check the disk.`,
+        ),
+      );
+      return true;
+    });
   }
 
   put(file: string, bytes: Uint8Array): Promise<void> {
-    return viaTemporary(file, bytes, undefined, (temporary) => fs.rename(temporary, file));
+    return viaTemporary(file, bytes, undefined, async (temporary) => {
+      await fs.rename(temporary, file);
+      await flushFolder(path.dirname(file));
+    });
   }
 
   delete(file: string): Promise<void> {
@@ -181,9 +201,9 @@ export class LocalStorage implements Storage {
       await fs.mkdir(folder);
     });
     try {
-      return await work(folder);
+      return await withPlainName(folder, work);
     } finally {
-      await this.deleteFolder(folder);
+      await discard(folder);
     }
   }
 

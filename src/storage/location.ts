@@ -38,6 +38,32 @@ export function refuseStorageOptions(entries: Iterable<readonly [string, unknown
   }
 }
 
+function invalidLocation(text: string, reason: string): IllegalArgumentException {
+  return new IllegalArgumentException("INVALID_LOCATION", `${showValue(text)} ${reason}`);
+}
+
+function withoutFileScheme(url: string): string {
+  const rest = url.replace(/^file:(\/\/localhost(?=\/|$))?/i, "");
+  // What starts with two slashes there is a network share.
+  if (process.platform === "win32") return rest.replace(/^\/+(?=[a-z]:)|^\/\/(?=\/|\.\.?\/)/i, "") || "/";
+  if (!/^\/\/(?!\/|\.\.?(\/|$))/.test(rest)) return rest.replace(/^\/\//, "") || "/";
+  throw invalidLocation(url, "names a host. A local path has three slashes, as in file:///data/orders.");
+}
+
+function localPath(text: string): string {
+  if (process.platform !== "win32") return path.resolve(text);
+  const absolute = path.win32
+    .resolve(text)
+    .replace(/^\\\\\?\\(?=[a-z]:)/i, "")
+    .replaceAll("\\", "/");
+  // Windows drops a final dot or space, so `lake.` would be a second name of `lake`. A pattern may hold * and ?.
+  if (!/[<>:"|\p{Cc}]|[. ](\/|$)/u.test(absolute.replace(/^[a-z]:/i, ""))) return absolute;
+  throw invalidLocation(
+    text,
+    'is no path on Windows, where a name cannot hold < > : " or |, nor end in a dot or space.',
+  );
+}
+
 /** Resolves a path as the user wrote it. As in Hadoop, what follows `file:` is not percent-decoded. */
 export function locate(text: string, settings: Settings, options?: Options): Location {
   if (settings.remote) throw notSupported(`Over Spark Connect, opening ${showValue(text)} in this process`);
@@ -50,6 +76,5 @@ export function locate(text: string, settings: Settings, options?: Options): Loc
   }
   if (scheme && scheme.toLowerCase() !== "file")
     throw notSupported(`The file system ${scheme}:`, "Use a local path, or one on s3:// or s3a://.");
-  const absolute = path.resolve(scheme ? text.replace(/^file:(\/\/)?/i, "") : text);
-  return { storage: localStorage, path: absolute.split(path.sep).join("/") };
+  return { storage: localStorage, path: localPath(scheme ? withoutFileScheme(text) : text) };
 }

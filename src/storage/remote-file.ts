@@ -2,7 +2,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { Lease } from "./file-cache.js";
-import { guarded } from "./local.js";
+import { guarded } from "./local-errors.js";
 import { canonicalPath } from "./location.js";
 import { inParallel } from "./parallel.js";
 import type { ByteRange, Remote } from "./storage.js";
@@ -41,7 +41,7 @@ export class CopyWriter {
     try {
       await fill(new CopyWriter(localPath, handle));
     } finally {
-      await handle.close();
+      await guarded("write", localPath, () => handle.close());
     }
   }
 

@@ -18,7 +18,7 @@ import { noteOwnFile, type ParquetWrite, withRuns, writeParquet, type WrittenFil
 import { AnalysisException, IllegalArgumentException, quoteName, showValue } from "../errors/index.js";
 import { maxRowsPerFile } from "../files/index.js";
 import { attributesOf, build, literal, type Named, type Relation, type Typed } from "../plan/index.js";
-import { partitionFolder } from "../storage/index.js";
+import { MAX_NAME_BYTES, partitionFolders } from "../storage/index.js";
 import { containsType, type DataType, T } from "../types/index.js";
 import { castValue, UTC, type Value } from "../values/index.js";
 import { checked, tableChecks } from "./constraints.js";
@@ -26,6 +26,8 @@ import { Expressions, text } from "./expressions.js";
 import type { TableChange } from "./table-change.js";
 
 const TARGET_FILE_BYTES = 128 * 2 ** 20;
+/** A key on S3, or a path on macOS, has 1,024 bytes at most. */
+const MAX_VALUE_FOLDERS_BYTES = 512;
 const CODECS: Readonly<Record<string, ParquetWrite["compression"]>> = {
   snappy: "snappy",
   zstd: "zstd",
@@ -87,6 +89,14 @@ function refuseAllVoid(name: string, type: DataType): void {
     );
 }
 
+/** The log holds a file's partition values, so one whose folders would be too long can do without them. */
+function valueFolders(names: readonly string[], values: readonly (string | null)[]): string {
+  const folders = partitionFolders(names, values);
+  const path = folders.map((folder) => `${folder}/`).join("");
+  const fits = folders.every((folder) => Buffer.byteLength(folder) <= MAX_NAME_BYTES);
+  return fits && Buffer.byteLength(path) <= MAX_VALUE_FOLDERS_BYTES ? path : "";
+}
+
 /** `given` has the table's columns, then those named in `extra`. */
 async function writeFiles(
   change: TableChange,
@@ -133,8 +143,8 @@ async function writeFiles(
         );
         const name = `${kind}-${String(index).padStart(5, "0")}-${randomUUID()}.c000.${compression}.parquet`;
         const kindFolder = kind === "cdc" ? "_change_data/" : "";
-        const valueFolders = table.mappingMode === "none" ? partitionFolder(names, values) : "";
-        const relative = kindFolder + valueFolders + name;
+        const relative =
+          kindFolder + (table.mappingMode === "none" ? valueFolders(names, values) : "") + name;
         return {
           written,
           relative,

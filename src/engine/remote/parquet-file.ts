@@ -8,6 +8,7 @@ import {
   sourceKey,
   type Transfer,
   wholeCopy,
+  guarded,
 } from "../../storage/index.js";
 import { asBuffer } from "../../values/index.js";
 import { excerptOf, type Footer, MAGIC, parseFooter, type Selection, TRAILER_BYTES } from "./footer.js";
@@ -68,7 +69,7 @@ export class RemoteParquet {
 
   static async open(file: RemoteFile, lease: Lease): Promise<RemoteParquet> {
     const end = await fetchEnd(file, lease);
-    const bytes = await fs.readFile(end.localPath);
+    const bytes = await guarded("read", end.localPath, () => fs.readFile(end.localPath));
     const length = footerBytes(bytes) ?? Infinity;
     const footer =
       length <= bytes.length

@@ -8,6 +8,7 @@ import type { DataType, Struct } from "../types/index.js";
 import type { Value } from "../values/index.js";
 import type { DataFile } from "./listing.js";
 import type { Notices } from "./notices.js";
+import type { Rescue } from "./rescue.js";
 
 export interface ReadContext {
   readonly session: SessionState;
@@ -16,6 +17,11 @@ export interface ReadContext {
   /** Whether to read a file as its author meant it, where Spark's defaults would misread it. */
   readonly detect: boolean;
   readonly notices: Notices;
+  readonly rescue: Rescue | undefined;
+  /** A CSV header says where the columns lie, whatever names it has. */
+  readonly matchesNames: boolean;
+  /** A value that would be lost is an error, where a parse mode would make it null. */
+  readonly stopsAtLoss: boolean;
 }
 
 export interface FileScan {

@@ -4,11 +4,14 @@ import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import { Lease } from "../storage/index.js";
 import { asNullable, type Struct, T, withoutLengthLimits } from "../types/index.js";
+import { corruptColumnName } from "../values/record/index.js";
+import type { Format, ReadContext } from "./format.js";
 import { checkDistinctNames, checkOptions, checkTypes, formatNamed } from "./formats.js";
 import { type Listing, listFiles } from "./listing.js";
 import { localize, refreshed } from "./local-files.js";
 import { Notices, optionCall, showPath } from "./notices.js";
 import { partitionSchema } from "./partitions.js";
+import { rescueOf } from "./rescue.js";
 import { FileSource } from "./source.js";
 
 interface ReadRequest {
@@ -16,6 +19,34 @@ interface ReadRequest {
   readonly options: Options;
   /** It may hold partition columns too. */
   readonly schema?: Struct;
+  /** The schema has the files' own names, so CSV headers are matched to it. */
+  readonly matchesNames?: boolean;
+  /** A stream reads a file once, so what it does not take is lost for good. */
+  readonly isStream?: boolean;
+}
+
+function contextOf(session: SessionState, format: Format, request: ReadRequest): ReadContext {
+  const { settings } = session;
+  const { options, schema, matchesNames = false, isStream = false } = request;
+  const rescue = format.options.includes("rescuedDataColumn") ? rescueOf(options) : undefined;
+  const checksRecords =
+    options.has("mode") || (schema?.names.includes(corruptColumnName(options, settings)) ?? false);
+  return {
+    session,
+    settings,
+    options,
+    detect: settings.flag("lakeframe.files.detect", true),
+    notices: new Notices(),
+    rescue,
+    matchesNames: matchesNames || rescue !== undefined,
+    stopsAtLoss: isStream && !checksRecords,
+  };
+}
+
+function withRescueColumn(data: Struct, { rescue, settings }: ReadContext): Struct {
+  if (!rescue) return data;
+  const others = data.fields.filter(({ name }) => !settings.sameName(name, rescue.column));
+  return T.struct([...others, T.field(rescue.column, T.string)]);
 }
 
 /** Reads exactly the files of a listing. Options that the format does not know are ignored without a warning. */
@@ -26,8 +57,7 @@ export async function readListing(
 ): Promise<Relation> {
   const { settings } = session;
   const format = formatNamed(request.format);
-  const detect = settings.flag("lakeframe.files.detect", true);
-  const context = { session, settings, options: request.options, detect, notices: new Notices() };
+  const context = contextOf(session, format, request);
   const declared = request.schema && withoutLengthLimits(request.schema);
   const partitions = partitionSchema(listing, settings, declared);
   const declaredData =
@@ -55,7 +85,7 @@ export async function readListing(
   checkDistinctNames(data, settings);
   checkDistinctNames(partitions, settings);
   checkTypes(format, data);
-  if (detect && listing.passedOver?.length) {
+  if (context.detect && listing.passedOver?.length) {
     context.notices.once(
       "FILES_PASSED_OVER",
       "",
@@ -67,7 +97,7 @@ export async function readListing(
     reader,
     context,
     files: listing.files,
-    data: asNullable(data),
+    data: asNullable(withRescueColumn(data, context)),
     partitions,
   }).scan();
 }

@@ -45,7 +45,9 @@ export class FileSource implements Source {
     this.description = `${format.name.toLowerCase()}, ${files.length} file(s)`;
     const partitionFor = (field: Field): Field =>
       partitions.fields.find(({ name }) => context.settings.sameName(name, field.name)) ?? field;
-    this.#fields = [...new Set([...data.fields.map(partitionFor), ...partitions.fields])];
+    const held = context.rescue ? data.fields.slice(0, -1) : data.fields;
+    const rescued = data.fields.slice(held.length);
+    this.#fields = [...new Set([...held.map(partitionFor), ...partitions.fields, ...rescued])];
     const zone = zoneOption(context.options, context.settings);
     this.#partitionValues = new Map(
       files.map((file) => [file.path, partitionValues(file, partitions, zone)]),

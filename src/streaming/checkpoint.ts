@@ -7,7 +7,7 @@ import type { Location } from "../storage/index.js";
 import { abandon, isAlive, newOwner, type Owner } from "./owner.js";
 import type { Offset } from "./source.js";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 const STATE_NAME = /^\d{20}\.json$/;
 const HEARTBEAT_MS = 2000;
 /** An owner that cannot be asked counts as dead after this long without a heartbeat. */
@@ -22,7 +22,12 @@ export interface QueryState {
   /** Where that batch starts, for each source. */
   readonly offsets: readonly Offset[];
   /** Set from before the batch runs until it is done. `time` is its `current_timestamp()`, in milliseconds. */
-  readonly planned?: { readonly time: number; readonly offsets: readonly Offset[] };
+  readonly planned?: {
+    readonly time: number;
+    readonly offsets: readonly Offset[];
+    /** The batch failed on a file that could not be read, which the user may since have corrected or removed. */
+    readonly unreadable?: boolean;
+  };
 }
 
 interface Stored extends QueryState {

@@ -1,5 +1,11 @@
 // The schema of cloudFiles: inferred once, kept at its schemaLocation, and widened when a file brings a new column.
-import { IllegalArgumentException, notSupported, showValue, SparkException } from "../errors/index.js";
+import {
+  IllegalArgumentException,
+  notSupported,
+  PySparkException,
+  showValue,
+  SparkException,
+} from "../errors/index.js";
 import { type Listing, readListing } from "../files/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
@@ -18,12 +24,15 @@ import {
 import { FORMAT_VERSION, readJson, requireKnownFormat } from "./checkpoint.js";
 import type { FolderRead } from "./file-source.js";
 
-const MODES = ["addNewColumns", "failOnNewColumns", "none"] as const;
+const MODES = ["addNewColumns", "rescue", "failOnNewColumns", "none"] as const;
+const RESCUED_DATA = "_rescued_data";
 type Mode = (typeof MODES)[number];
 
 interface StoredSchema {
   readonly formatVersion: number;
   readonly schema: ReturnType<Struct["jsonValue"]>;
+  /** The stream has a column for rescued data without asking for one. Format 1 had none. */
+  readonly rescues?: boolean;
 }
 
 function modeOf({ options, schema }: FolderRead): Mode {
@@ -62,6 +71,7 @@ export class EvolvingSchema {
   readonly #hints: Struct;
   readonly #infersTypes: boolean;
   readonly #options: Options;
+  #rescues: boolean;
 
   private constructor(
     private readonly session: SessionState,
@@ -72,6 +82,7 @@ export class EvolvingSchema {
     const hints = read.options.get("schemaHints");
     this.#hints = hints ? parseSchema(hints) : T.struct([]);
     this.#infersTypes = read.format === "parquet" || (read.options.flag("inferColumnTypes") ?? false);
+    this.#rescues = mode === "addNewColumns" || (mode === "failOnNewColumns" && !read.schema);
     this.#options = options.with([
       ["header", options.get("header") ?? !read.schema],
       ["inferSchema", this.#infersTypes],
@@ -93,6 +104,12 @@ export class EvolvingSchema {
     return evolving;
   }
 
+  /** The options to read the files with. */
+  get options(): Options {
+    const byDefault = this.#rescues || this.mode === "rescue" ? RESCUED_DATA : undefined;
+    return this.#options.with([["rescuedDataColumn", this.#options.get("rescuedDataColumn") ?? byDefault]]);
+  }
+
   get #location(): Location {
     const folder = this.read.options.get("schemaLocation");
     if (folder !== undefined) return locate(`${folder}/_schemas/schema.json`, this.session.settings);
@@ -106,16 +123,21 @@ export class EvolvingSchema {
     const stored = await readJson<StoredSchema>(this.#location);
     if (stored) {
       requireKnownFormat(stored, this.#location.path);
+      this.#rescues = stored.rescues ?? false;
       return this.#hinted(typeFromJson(stored.schema) as Struct);
     }
-    const groups = await this.#groups({ ...listing, files: listing.files.filter(({ size }) => size > 0) });
-    const schema = this.#hinted(this.#widenedBy(groups.map(({ found }) => found)));
+    const files = listing.files.filter(({ size }) => size > 0);
+    const schema = this.#hinted(await this.#infer({ ...listing, files }));
     await this.#store(schema);
     return schema;
   }
 
   #store(schema: Struct): Promise<void> {
-    const stored: StoredSchema = { formatVersion: FORMAT_VERSION, schema: schema.jsonValue() };
+    const stored: StoredSchema = {
+      formatVersion: FORMAT_VERSION,
+      schema: schema.jsonValue(),
+      rescues: this.#rescues,
+    };
     return this.#location.storage.put(this.#location.path, Buffer.from(JSON.stringify(stored)));
   }
 
@@ -125,61 +147,26 @@ export class EvolvingSchema {
     return widened(T.struct(retyped), this.#hints, settings) as Struct;
   }
 
-  #widenedBy(schemas: readonly Struct[]): Struct {
-    return schemas.reduce(
-      (known, found) => widened(known, found, this.session.settings) as Struct,
-      this.schema,
-    );
-  }
-
-  async #infer(listing: Listing, options = this.#options): Promise<Struct> {
-    const found = schemaOf(
-      (await readListing(this.session, listing, { format: this.read.format, options })).output,
-    );
-    return this.#infersTypes ? found : T.struct(found.names.map((name) => T.field(name, T.string)));
-  }
-
-  get #hasHeaders(): boolean {
-    return this.read.format === "csv" && this.#options.flag("header") === true;
-  }
-
-  /** The files that can be read together, with the columns that they hold. CSV files must share their header. */
-  async #groups(listing: Listing): Promise<{ listing: Listing; found: Struct }[]> {
-    if (!this.#hasHeaders || listing.files.length === 0)
-      return [{ listing, found: await this.#infer(listing) }];
-    const byHeader = new Map<string, Listing["files"][number][]>();
-    for (const file of listing.files) {
-      const { names } = await this.#infer(
-        { ...listing, files: [file] },
-        this.#options.with([["inferSchema", false]]),
-      );
-      const key = JSON.stringify(names);
-      if (!byHeader.has(key)) byHeader.set(key, []);
-      byHeader.get(key)!.push(file);
+  async #infer(listing: Listing): Promise<Struct> {
+    const { options } = this;
+    try {
+      const request = { format: this.read.format, options, matchesNames: true };
+      const { output } = await readListing(this.session, listing, request);
+      const found = schemaOf(output.filter(({ name }) => name !== options.get("rescuedDataColumn")));
+      return this.#infersTypes ? found : T.struct(found.names.map((name) => T.field(name, T.string)));
+    } catch (error) {
+      if (!(error instanceof PySparkException) || error.condition !== "CANNOT_MERGE_SCHEMAS") throw error;
+      // The first file's type holds, and reading rescues or refuses the others.
+      const middle = listing.files.length / 2;
+      const first = await this.#infer({ ...listing, files: listing.files.slice(0, middle) });
+      const rest = await this.#infer({ ...listing, files: listing.files.slice(middle) });
+      return widened(first, rest, this.session.settings) as Struct;
     }
-    const listings = [...byHeader.values()].map((files) => ({ ...listing, files }));
-    return Promise.all(listings.map(async (part) => ({ listing: part, found: await this.#infer(part) })));
   }
 
-  /** Scans of these files, whose columns are to be matched to `schema` by name. */
-  async scans(listing: Listing): Promise<Relation[]> {
-    const groups = await this.#groups(listing);
-    if (this.mode !== "none") await this.#refuseNewColumns(this.#widenedBy(groups.map(({ found }) => found)));
-    const known = (field: Field): Field =>
-      fieldNamed(this.schema, field.name, this.session.settings) ?? field;
-    return Promise.all(
-      groups.map((group) => {
-        const schema = this.#hasHeaders ? T.struct(group.found.fields.map(known)) : this.schema;
-        return readListing(this.session, group.listing, {
-          format: this.read.format,
-          options: this.#options,
-          schema,
-        });
-      }),
-    );
-  }
-
-  async #refuseNewColumns(wider: Struct): Promise<void> {
+  async refuseNewColumns(listing: Listing): Promise<void> {
+    if (this.mode === "none" || this.mode === "rescue") return;
+    const wider = widened(this.schema, await this.#infer(listing), this.session.settings) as Struct;
     const changed = wider.fields.filter(
       ({ dataType }, index) =>
         index >= this.schema.length || !sameType(dataType, this.schema.fields[index].dataType),

@@ -28,14 +28,19 @@ const SCHEMA_INFERENCE = "spark.sql.streaming.schemaInference";
 const REFUSED = {
   cleanSource: "off",
   fileNameOnly: "false",
-  allowOverwrites: "false",
-  rescuedDataColumn: "",
 };
 /** Options of the stream, which the file's format must not see. */
 const STREAM_OPTIONS = [
   ...Object.keys(REFUSED),
   ...["maxFilesPerTrigger", "maxBytesPerTrigger", "latestFirst", "includeExistingFiles", "useNotifications"],
-  ...["format", "schemaLocation", "schemaHints", "schemaEvolutionMode", "inferColumnTypes"],
+  ...[
+    "format",
+    "schemaLocation",
+    "schemaHints",
+    "schemaEvolutionMode",
+    "inferColumnTypes",
+    "allowOverwrites",
+  ],
 ];
 
 export interface FolderRead {
@@ -90,8 +95,8 @@ async function listArrived(
   }
 }
 
-/** Answers a scan of `schema` from scans of files, whose columns are matched by name. */
-function sourceOver(scans: readonly Relation[], schema: Struct, settings: Settings): Source {
+/** Answers a scan of `schema` from a scan of files, whose columns are matched by name. */
+function sourceOver(files: Relation | undefined, schema: Struct, settings: Settings): Source {
   const conform = (scan: Relation, { output, needed }: ScanRequest): Relation => {
     const whole = { ...scan, output: [...scan.output, ...(scan.hidden ?? [])] };
     const columns = output.map(({ id, name, type }, index) => {
@@ -106,11 +111,8 @@ function sourceOver(scans: readonly Relation[], schema: Struct, settings: Settin
   };
   return {
     description: "arriving files",
-    async open(request) {
-      const parts = scans.map((scan) => conform(scan, request));
-      if (parts.length === 0) return build.localRows([], schemaOf(request.output));
-      return parts.length === 1 ? parts[0] : build.unionAll(parts);
-    },
+    open: async (request) =>
+      files ? conform(files, request) : build.localRows([], schemaOf(request.output)),
   };
 }
 
@@ -118,7 +120,7 @@ async function watch(session: SessionState, read: FolderRead, isCloud: boolean):
   const { settings } = session;
   const { format, location, options: own } = read;
   const { path, storage } = location;
-  const options = formatOptions(format, own);
+  const given = formatOptions(format, own);
   if (!isGlob(path) && (await storage.stat(path))?.kind !== "folder")
     throw new AnalysisException(
       "PATH_NOT_FOUND",
@@ -126,20 +128,21 @@ async function watch(session: SessionState, read: FolderRead, isCloud: boolean):
       { parameters: { path } },
     );
   const list = (isKnown?: KnownFiles): Promise<Listing> =>
-    listArrived(path, options, settings, isCloud && !options.has("recursiveFileLookup"), isKnown);
+    listArrived(path, given, settings, isCloud && !given.has("recursiveFileLookup"), isKnown);
   const listing = { ...(await list()), passedOver: [] };
-  const evolving = isCloud ? await EvolvingSchema.of(session, read, options, listing) : undefined;
+  const evolving = isCloud ? await EvolvingSchema.of(session, read, given, listing) : undefined;
+  const options = evolving?.options ?? given;
   const { output, hidden } = await readListing(session, listing, {
     format,
     options,
     schema: evolving?.schema ?? read.schema,
   });
   const schema = schemaOf(output);
-  const scansOf = async (arrived: Listing): Promise<Relation[]> => {
-    if (arrived.files.length === 0) return [];
-    return evolving
-      ? evolving.scans(arrived)
-      : [await readListing(session, arrived, { format, options, schema })];
+  const scanOf = async (arrived: Listing): Promise<Relation | undefined> => {
+    if (arrived.files.length === 0) return undefined;
+    await evolving?.refuseNewColumns(arrived);
+    const matchesNames = evolving !== undefined;
+    return readListing(session, arrived, { format, options, schema, matchesNames, isStream: true });
   };
   const source = new FolderSource({
     path,
@@ -147,9 +150,10 @@ async function watch(session: SessionState, read: FolderRead, isCloud: boolean):
     latestFirst: own.flag("latestFirst") ?? false,
     includeExistingFiles: own.flag("includeExistingFiles") ?? true,
     ignoreMissingFiles: own.flag("ignoreMissingFiles") ?? false,
+    allowOverwrites: own.flag("allowOverwrites") ?? false,
     clock: () => session.clock(),
     list,
-    read: async (arrived) => sourceOver(await scansOf(arrived), schema, settings),
+    read: async (arrived) => sourceOver(await scanOf(arrived), schema, settings),
   });
   return { kind: "scan", source, output, hidden };
 }

@@ -1,7 +1,7 @@
 // One batch after another. A batch's bounds are recorded before its sink sees it, and it is marked done afterwards;
 // so after a kill the same batch runs again under the same id, which a Delta sink knows and skips.
 import { isDeepStrictEqual } from "node:util";
-import { AnalysisException } from "../errors/index.js";
+import { AnalysisException, PySparkException } from "../errors/index.js";
 import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
 import type { Checkpoint } from "./checkpoint.js";
@@ -27,6 +27,12 @@ export interface BatchReport {
   readonly processedRowsPerSecond: number;
   readonly sources: readonly SourceProgress[];
   readonly sink: { readonly description: string };
+}
+
+function isUnreadableFile(error: unknown): boolean {
+  const condition = error instanceof PySparkException ? error.condition : "";
+  if (condition.startsWith("FAILED_READ_FILE")) return !condition.endsWith("FILE_NOT_EXIST");
+  return error instanceof Error && isUnreadableFile(error.cause);
 }
 
 export class MicroBatches {
@@ -71,6 +77,17 @@ export class MicroBatches {
     const began = performance.now();
     const slices = await this.#nextSlices(limited);
     if (!slices) return undefined;
+    try {
+      return await this.#run(slices, stopped, began);
+    } catch (error) {
+      const { state } = this.checkpoint;
+      if (state.planned && isUnreadableFile(error))
+        await this.checkpoint.save({ ...state, planned: { ...state.planned, unreadable: true } });
+      throw error;
+    }
+  }
+
+  async #run(slices: readonly Slice[], stopped: AbortSignal, began: number): Promise<BatchReport> {
     const { id, batchId, offsets, planned } = this.checkpoint.state;
     const { time, offsets: ends } = planned!;
     const sources = await this.#describe(slices, offsets);
@@ -103,12 +120,18 @@ export class MicroBatches {
       const slices = await Promise.all(
         this.#readers.map((reader, index) =>
           state.planned
-            ? reader.replay(state.offsets[index], state.planned.offsets[index])
+            ? reader.replay(
+                state.offsets[index],
+                state.planned.offsets[index],
+                state.planned.unreadable ?? false,
+              )
             : reader.next(state.offsets[index], limited),
         ),
       );
-      if (state.planned) return slices;
       const offsets = slices.map(({ end }) => end);
+      if (state.planned?.unreadable)
+        await this.checkpoint.save({ ...state, planned: { time: state.planned.time, offsets } });
+      if (state.planned) return slices;
       if (slices.some(({ isEmpty }) => !isEmpty)) {
         await this.checkpoint.save({
           ...state,

@@ -6,10 +6,17 @@ const MAX_RECENT = 200;
 /** A file that has left the folder is forgotten this long after it was read. */
 const MEMORY_MS = 7 * 24 * 3_600_000;
 
-export type SeenFile = readonly [path: string, size: number, readAt: number];
+/** The last two are missing for a file that was passed over, or that format 1 recorded. */
+export type SeenFile = readonly [
+  path: string,
+  size: number,
+  readAt: number,
+  modified?: number,
+  digest?: string,
+];
 
-/** The size at which a file was read, or undefined for a new one. */
-export type SizeOf = (path: string) => number | undefined;
+/** How a file was when it was read, or undefined for a new one. */
+export type SeenAs = (path: string) => SeenFile | undefined;
 
 export interface Seen {
   /** The archive's number; 0 before the first. */
@@ -32,7 +39,7 @@ export class SeenFiles {
     return this.folder && { ...this.folder, path: `${this.folder.path}/${number}.json` };
   }
 
-  async sizes({ archive, recent }: Seen): Promise<SizeOf> {
+  async lookUp({ archive, recent }: Seen): Promise<SeenAs> {
     const location = this.#location(archive);
     if (location && archive !== this.#number) {
       const files = await readJson<SeenFile[]>(location);
@@ -40,10 +47,10 @@ export class SeenFiles {
       [this.#number, this.#archived] = [archive, byPath(files)];
     }
     const latest = byPath(recent);
-    return (path) => (latest.get(path) ?? this.#archived.get(path))?.[1];
+    return (path) => latest.get(path) ?? this.#archived.get(path);
   }
 
-  /** `seen` with `added` as the last of its recent files. `sizes` must have been called for it. */
+  /** `seen` with `added` as the last of its recent files. `lookUp` must have been called for it. */
   async with(
     seen: Seen,
     added: readonly SeenFile[],
@@ -52,7 +59,7 @@ export class SeenFiles {
   ): Promise<Seen> {
     if (seen.recent.length < MAX_RECENT) return { archive: seen.archive, recent: [...seen.recent, ...added] };
     const paths = new Set((await present()).map(({ path }) => path));
-    const kept = [...this.#archived.values(), ...seen.recent].filter(
+    const kept = [...byPath([...this.#archived.values(), ...seen.recent]).values()].filter(
       ([path, , readAt]) => paths.has(path) || now - readAt < MEMORY_MS,
     );
     const archive = seen.archive + 1;

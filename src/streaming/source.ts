@@ -27,8 +27,8 @@ export interface StreamReader<Position extends Offset = Offset> {
   freeze(): Promise<void>;
   /** What follows `start`: as much as the rate options allow if `limited`, or else all. */
   next(start: Position, limited: boolean): Promise<Slice<Position>>;
-  /** The slice that `next` gave in an earlier run. */
-  replay(start: Position, end: Position): Promise<Slice<Position>>;
+  /** The slice that `next` gave in an earlier run. If that was `unreadable`, its end may differ now. */
+  replay(start: Position, end: Position, unreadable: boolean): Promise<Slice<Position>>;
   /** An offset as progress reports show it. */
   show(offset: Position): Record<string, unknown>;
 }

@@ -115,7 +115,7 @@ test("files that Spark passes over, and a header in another order, get a warning
   await (await newSession().read.csv(folder, { header: true })).collect();
   expect(warnings).toEqual([
     expect.stringMatching(/c\.csv.*recursiveFileLookup/),
-    expect.stringMatching(/b\.csv.*by position/),
+    expect.stringMatching(/b\.csv.*by name/),
   ]);
 });
 

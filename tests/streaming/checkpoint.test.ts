@@ -127,7 +127,7 @@ test("a checkpoint that is not this query's, or cannot be read, is refused", asy
   await expect(drain((await stream()).union(await stream()), checkpoint)).rejects.toEqual(
     condition("STREAMING_CHECKPOINT_MISMATCH"),
   );
-  editState(checkpoint, { formatVersion: 2 });
+  editState(checkpoint, { formatVersion: 3 });
   await expect(drain(stream(), checkpoint)).rejects.toThrow("Upgrade lakeframe");
   fs.writeFileSync(stateFile(checkpoint), "{");
   await expect(drain(stream(), checkpoint)).rejects.toEqual(condition("STREAMING_CHECKPOINT_DAMAGED"));

@@ -1,25 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { condition, newSession, sortedRows, temporaryFolder } from "../support/session.js";
-import { drain, failure, finish } from "./support.js";
-
-function withFolder(settings = {}) {
-  const [spark, folder, checkpoint] = [newSession(settings), temporaryFolder(), temporaryFolder()];
-  let seconds = 1000;
-  const arrive = (name, text, modified = ++seconds) => {
-    fs.mkdirSync(path.dirname(`${folder}/${name}`), { recursive: true });
-    fs.writeFileSync(`${folder}/${name}`, text);
-    fs.utimesSync(`${folder}/${name}`, modified, modified);
-  };
-  const csv = (options = {}) => spark.readStream.schema("id int").options(options).csv(folder);
-  const cloud = (format, options = {}) =>
-    spark.readStream
-      .format("cloudFiles")
-      .options({ "cloudFiles.format": format, "cloudFiles.schemaLocation": checkpoint, ...options })
-      .load(folder);
-  return { spark, folder, checkpoint, arrive, csv, cloud };
-}
+import { condition, sortedRows, temporaryFolder } from "../support/session.js";
+import { drain, failure, finish, withFolder } from "./support.js";
 
 test("each file is read once, oldest first, however old it is when it arrives", async () => {
   const { checkpoint, arrive, csv } = withFolder();
@@ -137,15 +120,15 @@ describe("cloudFiles", () => {
     arrive("deep/b.csv", "name,id\nb,2\n");
     expect(await drain(cloud("csv"), checkpoint)).toEqual([
       [
-        ["1", "a"],
-        ["2", "b"],
+        ["1", "a", null],
+        ["2", "b", null],
       ],
     ]);
     arrive("c.csv", "id,city\n3,Oslo\n");
     await expect(drain(cloud("csv"), checkpoint)).rejects.toEqual(
       failure("UNKNOWN_FIELD_EXCEPTION.NEW_FIELDS_IN_FILE", /city/),
     );
-    expect(await drain(cloud("csv"), checkpoint)).toEqual([[["3", null, "Oslo"]]]);
+    expect(await drain(cloud("csv"), checkpoint)).toEqual([[["3", null, "Oslo", null]]]);
   });
 
   test("infers types on request, follows hints, and notices a nested field", async () => {
@@ -155,6 +138,7 @@ describe("cloudFiles", () => {
     expect((await cloud("json", options)).dtypes).toEqual([
       ["id", "int"],
       ["s", "struct<x:double>"],
+      ["_rescued_data", "string"],
     ]);
     arrive("b.json", '{"id": 2, "s": {"y": true}}\n');
     await expect(drain(cloud("json", options), checkpoint)).rejects.toEqual(
@@ -162,8 +146,8 @@ describe("cloudFiles", () => {
     );
     expect(await drain(cloud("json", options), checkpoint)).toEqual([
       [
-        [1, { x: 1.5, y: null }],
-        [2, { x: null, y: true }],
+        [1, { x: 1.5, y: null }, null],
+        [2, { x: null, y: true }, null],
       ],
     ]);
   });
@@ -175,7 +159,7 @@ describe("cloudFiles", () => {
         .range(id, id + 1)
         .write.mode("append")
         .parquet(folder);
-      expect(await drain(cloud("parquet"), checkpoint)).toEqual([[[id]]]);
+      expect(await drain(cloud("parquet"), checkpoint)).toEqual([[[id, null]]]);
     }
   });
 
@@ -185,6 +169,6 @@ describe("cloudFiles", () => {
     arrive("a.json", '{"id": 1}\n');
     expect(await drain(stream(), checkpoint)).toEqual([]);
     arrive("b.json", '{"id": 2}\n');
-    expect(await drain(stream(), checkpoint)).toEqual([[["2"]]]);
+    expect(await drain(stream(), checkpoint)).toEqual([[["2", null]]]);
   });
 });

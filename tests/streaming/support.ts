@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect } from "vitest";
 import { newSession, sortedRows, temporaryFolder } from "../support/session.js";
 
@@ -12,6 +14,24 @@ export async function withSource(properties = "") {
   const append = (...ids) => spark.sql(`INSERT INTO source VALUES ${ids.map((id) => `(${id})`).join()}`);
   const stream = (options = {}) => spark.readStream.options(options).table("source");
   return { spark, folder, path, append, stream, checkpoint: `${folder}/checkpoint` };
+}
+
+/** A session, a landing folder, and ways to fill and follow it. */
+export function withFolder(settings = {}) {
+  const [spark, folder, checkpoint] = [newSession(settings), temporaryFolder(), temporaryFolder()];
+  let seconds = 1000;
+  const arrive = (name, text, modified = ++seconds) => {
+    fs.mkdirSync(path.dirname(`${folder}/${name}`), { recursive: true });
+    fs.writeFileSync(`${folder}/${name}`, text);
+    fs.utimesSync(`${folder}/${name}`, modified, modified);
+  };
+  const csv = (options = {}) => spark.readStream.schema("id int").options(options).csv(folder);
+  const cloud = (format, options = {}) =>
+    spark.readStream
+      .format("cloudFiles")
+      .options({ "cloudFiles.format": format, "cloudFiles.schemaLocation": checkpoint, ...options })
+      .load(folder);
+  return { spark, folder, checkpoint, arrive, csv, cloud };
 }
 
 /** Runs a writer until its sources have nothing more. */

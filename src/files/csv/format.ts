@@ -3,6 +3,7 @@ import { cellJoiner, csvPrinter, dialectOf } from "../../values/csv/index.js";
 import { encodingOption, UTF8 } from "../encoding.js";
 import type { Format } from "../format.js";
 import { corruptOrdinalOf } from "../malformed.js";
+import { RESCUE_OPTIONS } from "../rescue.js";
 import { writeLines } from "../write-lines.js";
 import { CsvReader } from "./reader.js";
 
@@ -13,7 +14,9 @@ export const csv: Format = {
     encoding charset codec preferDate samplingRatio enforceSchema mode columnNameOfCorruptRecord columnPruning
     ignoreLeadingWhiteSpace ignoreTrailingWhiteSpace nullValue emptyValue nanValue positiveInf negativeInf locale
     dateFormat timestampFormat timestampNTZFormat enableDateTimeParsingFallback maxColumns maxCharsPerColumn
-    maxMalformedLogPerPartition inputBufferSize quoteAll escapeQuotes extension`.split(/\s+/),
+    maxMalformedLogPerPartition inputBufferSize quoteAll escapeQuotes extension`
+      .split(/\s+/)
+      .concat(RESCUE_OPTIONS),
   refusedOptions: { singleVariantColumn: undefined },
   supports: (type) => isAtomic(type) && type.kind !== "variant",
 

@@ -3,8 +3,10 @@ import { limitExceeded } from "../../errors/index.js";
 import { type DataType, type Struct, T } from "../../types/index.js";
 import { CsvInference, headerNames } from "../../values/csv/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
+import { readSample } from "../lines.js";
 import { largestFirst } from "../local-files.js";
 import { inFile, showPath } from "../notices.js";
+import { byName, byPosition, mayMatchNames, type Placement } from "./header.js";
 import { plainCell, plainRecords } from "./plain.js";
 import {
   chooseReading,
@@ -24,7 +26,7 @@ interface FileTypes {
   readonly file: LocalFile;
   readonly types: readonly DataType[];
   /** For the columns that Spark may misread. */
-  readonly readings: ReadonlyMap<number, ColumnReadings>;
+  readonly readings: readonly (ColumnReadings | undefined)[];
 }
 
 class TypeFinder {
@@ -42,12 +44,12 @@ class TypeFinder {
     this.#plainInference = new CsvInference(plain, context.settings);
   }
 
-  async #sparkTypes(file: LocalFile, layout: CsvLayout): Promise<DataType[]> {
+  async #sparkTypes(file: LocalFile, layout: CsvLayout, own: Struct): Promise<DataType[]> {
     const { context } = this;
     const split = cellsReader(layout);
     // Spark drops the lines that equal the chosen header, so another file's own header can count as data.
     const byText = layout.header && !layout.multiLine && !context.detect;
-    const types: DataType[] = this.names.map(() => T.void);
+    const types: DataType[] = own.fields.map(() => T.void);
     let addsNothing: ((text: string) => boolean) | undefined;
     for await (const records of dataRecords(file, { ...layout, header: layout.header && !byText })) {
       for (const { text } of records) {
@@ -61,9 +63,9 @@ class TypeFinder {
     return types;
   }
 
-  async typesOf(file: LocalFile, layout: CsvLayout): Promise<FileTypes> {
+  async typesOf(file: LocalFile, layout: CsvLayout, { own, positions }: Placement): Promise<FileTypes> {
     const { context } = this;
-    const types = await this.#sparkTypes(file, layout);
+    const types = await this.#sparkTypes(file, layout, own);
     const doubted = ({ kind }: DataType): boolean =>
       kind === "string" || (kind === "double" && layout.decimalMark === ",");
     const columns = [...types.keys()].filter((index) => context.detect && doubted(types[index]));
@@ -79,20 +81,22 @@ class TypeFinder {
       ]),
     );
     await observeColumns(file, layout, readings, context);
-    return { file, types, readings };
+    return {
+      file,
+      types: positions.map((position) => types[position] ?? T.void),
+      readings: positions.map((position) => readings.get(position)),
+    };
   }
 
   columnType(index: number, files: readonly FileTypes[]): DataType {
     const name = this.names[index];
-    const all = files.flatMap(({ readings }) => readings.get(index) ?? []);
-    const chosen = files.map(
-      ({ readings }) => readings.get(index) && chooseReading(readings.get(index)!, all),
-    );
+    const all = files.flatMap(({ readings }) => readings[index] ?? []);
+    const chosen = files.map(({ readings }) => readings[index] && chooseReading(readings[index], all));
     const type = files
       .map(({ types }, at) => chosen[at]?.type ?? types[index])
       .reduce((a, b) => this.#inference.merge(a, b), T.void);
     files.forEach(({ file, readings }, at) => {
-      const column = readings.get(index);
+      const column = readings[index];
       if (chosen[at] && type.kind !== "string") noteSpelling(file, name, type, chosen[at], this.context);
       if (chosen[at] || !column?.found.length) return;
       const message = `In ${showPath(file)}, ${describeAmbiguity(name, column)} Until then it is a string.`;
@@ -100,6 +104,25 @@ class TypeFinder {
     });
     return type.kind === "void" ? T.string : type;
   }
+}
+
+/** The names in each file's header, where they may differ from `known`, the text of another's. */
+async function otherHeaders(
+  files: readonly LocalFile[],
+  known: { readonly text: string; readonly encoding: string },
+  layoutOf: LayoutOf,
+  { options, settings }: ReadContext,
+): Promise<Map<LocalFile, string[]>> {
+  const headers = new Map<LocalFile, string[]>();
+  for (const file of files) {
+    // A layout costs a pass over the whole file, which a filter on its partition may spare.
+    const { text } = await readSample(file, known.encoding);
+    if (text.split(/[\r\n]/, 1)[0] === known.text) continue;
+    const layout = await layoutOf(file);
+    const first = await firstRecord(file, layout);
+    if (first) headers.set(file, headerNames(headerCells(first, layout), options, settings));
+  }
+  return headers;
 }
 
 export async function inferCsvSchema(
@@ -123,11 +146,26 @@ export async function inferCsvSchema(
           "Check the separator, or raise the option maxColumns.",
         ),
       );
-    const names = headerNames(layout.header ? cells : cells.map(() => null), options, settings);
-    if (!options.flag("inferSchema")) return T.struct(names.map((name) => T.field(name, T.string)));
+    const own = headerNames(layout.header ? cells : cells.map(() => null), options, settings);
+    const matched = layout.header && mayMatchNames(context);
+    const known = { text: first.text, encoding: layout.encoding.name };
+    const others = matched ? files.filter((other) => other !== file) : [];
+    const headers = await otherHeaders(others, known, layoutOf, context);
+    const keyOf = (name: string): string => settings.nameKey(name);
+    const names = [...own];
+    const keys = new Set(own.map(keyOf));
+    for (const name of [...headers.values()].flat()) {
+      if (!keys.has(keyOf(name))) names.push(name);
+      keys.add(keyOf(name));
+    }
+    const strings = T.struct(names.map((name) => T.field(name, T.string)));
+    if (!options.flag("inferSchema")) return strings;
     const finder = new TypeFinder(names, first.text, context);
     const found: FileTypes[] = [];
-    for (const other of files) found.push(await finder.typesOf(other, await layoutOf(other)));
+    for (const other of files) {
+      const placement = matched ? byName(headers.get(other) ?? own, strings, keyOf) : byPosition(strings);
+      found.push(await finder.typesOf(other, await layoutOf(other), placement));
+    }
     return T.struct(names.map((name, index) => T.field(name, finder.columnType(index, found))));
   }
   return files.length > 0 ? T.struct([]) : undefined;

@@ -1,11 +1,11 @@
 // CSV files under one schema: what is learnt of each, and how its cells are read.
-import { IllegalArgumentException, quoteName, showValue } from "../../errors/index.js";
 import { isIntegral, type Struct } from "../../types/index.js";
 import { cellReader, textReader } from "../../values/csv/index.js";
 import type { TextReader } from "../../values/record/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { perFile } from "../local-files.js";
-import { failedRead, inFile, showPath } from "../notices.js";
+import { failedRead } from "../notices.js";
+import { type Placement, placementOf } from "./header.js";
 import { plainCell } from "./plain.js";
 import {
   chooseReading,
@@ -14,22 +14,25 @@ import {
   noteSpelling,
   observeColumns,
 } from "./readings.js";
-import { type CsvLayout, firstRecord, headerCells } from "./records.js";
+import type { CsvLayout } from "./records.js";
 import { type Spelling, spellingsFor } from "./spellings.js";
 import { type ColumnPlan, type Survey, surveyFile } from "./survey.js";
 
 export interface FilePlan {
   readonly layout: CsvLayout;
-  /** One for each column of the table. */
+  readonly placement: Placement;
+  /** One for each of the file's own columns. */
   readonly columns: readonly ColumnPlan[];
-  /** The columns' spellings, where they are not Spark's. */
+  /** The spellings of the table's columns, where they are not Spark's. */
   readonly spellings: readonly (Spelling | undefined)[];
   /** Set if the engine can scan the file. */
   readonly survey: Survey | undefined;
 }
 
 interface Examined {
+  readonly placement: Placement;
   readonly survey: Survey | undefined;
+  /** By position in the table. */
   readonly readings: ReadonlyMap<number, ColumnReadings>;
 }
 
@@ -38,9 +41,10 @@ export class CsvTable {
   readonly #examined = perFile((file) => this.#examine(file, false));
   readonly #examinedAndSurveyed = perFile((file) => this.#examine(file, true));
 
-  /** `schema` is without the column for malformed records. */
+  /** `schema` has only the columns that records hold. */
   constructor(
-    readonly schema: Struct,
+    private readonly schema: Struct,
+    private readonly declared: boolean,
     private readonly layoutOf: (file: LocalFile) => Promise<CsvLayout>,
     private readonly context: ReadContext,
   ) {
@@ -49,49 +53,35 @@ export class CsvTable {
     );
   }
 
-  #columns(spellings: FilePlan["spellings"]): ColumnPlan[] {
+  /** `spellings` go by position in the table. */
+  #columns({ own, positions }: Placement, spellings: FilePlan["spellings"]): ColumnPlan[] {
     const { context } = this;
-    return this.#readers.map((read, ordinal) => {
+    const ordinals = new Map(positions.map((position, ordinal) => [position, ordinal]));
+    return own.fields.map(({ dataType }, position) => {
+      const ordinal = ordinals.get(position) ?? -1;
+      const read: TextReader = this.#readers[ordinal] ?? String;
       const spelling = spellings[ordinal];
       const spelt: TextReader = (text) => read(spelling?.plain(text) ?? text);
-      const plain = spelling ? undefined : plainCell(this.schema.fields[ordinal].dataType, context);
+      const plain = spelling ? undefined : plainCell(dataType, context);
       return { plain, read: cellReader(spelling ? spelt : read, context.options) };
     });
-  }
-
-  async #checkHeader(file: LocalFile, layout: CsvLayout): Promise<void> {
-    const { options, settings, detect, notices } = this.context;
-    const enforced = options.flag("enforceSchema") ?? true;
-    const first = layout.header && (detect || !enforced) ? await firstRecord(file, layout) : undefined;
-    if (!first) return;
-    const cells = headerCells(first, layout);
-    const [own, wanted] = [cells, this.schema.names].map((names) =>
-      names.map((name) => settings.nameKey(name ?? "")),
-    );
-    if (own.length === wanted.length && own.every((name, index) => name === wanted[index])) return;
-    const difference = `has the header ${showValue(cells.join(", "))}, but the columns are ${this.schema.names.map(quoteName).join(", ")}`;
-    if (!enforced)
-      throw inFile(file, new IllegalArgumentException("CSV_HEADER_MISMATCH", `It ${difference}.`));
-    if (own.some((name, index) => name !== wanted[index] && wanted.includes(name)))
-      notices.once(
-        "CSV_HEADER_MISMATCH",
-        "",
-        `${showPath(file)} ${difference}. As in Spark they go by position: read it apart, and use unionByName.`,
-      );
   }
 
   async #examine(file: LocalFile, surveyed: boolean): Promise<Examined> {
     const { context, schema } = this;
     const layout = await this.layoutOf(file);
-    await this.#checkHeader(file, layout);
-    const survey = surveyed ? await surveyFile(file, layout, schema, this.#columns([]), context) : undefined;
+    const placement = await placementOf(file, layout, schema, this.declared, context);
+    const { own, positions } = placement;
+    const survey = surveyed
+      ? await surveyFile(file, layout, own, this.#columns(placement, []), context)
+      : undefined;
 
     const readings = new Map<number, ColumnReadings>();
     schema.fields.forEach(({ dataType }, ordinal) => {
       // Beside decimal commas, even a plain 1.200 may mean something else.
       const mayMislead = layout.decimalMark === "," && !isIntegral(dataType);
-      const plain = survey !== undefined && !survey.irregular.has(ordinal) && !mayMislead;
-      if (!context.detect || dataType.kind === "string" || plain) return;
+      const plain = survey !== undefined && !survey.irregular.has(positions[ordinal]) && !mayMislead;
+      if (!context.detect || dataType.kind === "string" || plain || positions[ordinal] < 0) return;
       readings.set(
         ordinal,
         new ColumnReadings(
@@ -102,8 +92,9 @@ export class CsvTable {
         ),
       );
     });
-    await observeColumns(file, layout, readings, context);
-    return { survey, readings };
+    const placed = new Map([...readings].map(([ordinal, column]) => [positions[ordinal], column]));
+    await observeColumns(file, layout, placed, context);
+    return { placement, survey, readings };
   }
 
   #spelling(
@@ -131,18 +122,19 @@ export class CsvTable {
     for (const file of files) examined.push(await examine(file));
     const plans: FilePlan[] = [];
     for (const [index, file] of files.entries()) {
-      const { readings, survey } = examined[index];
+      const { placement, readings, survey } = examined[index];
       const layout = await this.layoutOf(file);
       const spellings = this.schema.fields.map((_, ordinal) =>
         used.includes(ordinal) ? this.#spelling(file, ordinal, readings.get(ordinal), examined) : undefined,
       );
-      const columns = this.#columns(spellings);
+      const columns = this.#columns(placement, spellings);
       const stale = survey && spellings.some(Boolean);
       plans.push({
         layout,
+        placement,
         columns,
         spellings,
-        survey: stale ? await surveyFile(file, layout, this.schema, columns, this.context) : survey,
+        survey: stale ? await surveyFile(file, layout, placement.own, columns, this.context) : survey,
       });
     }
     return plans;

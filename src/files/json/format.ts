@@ -4,6 +4,7 @@ import { jsonPrinter } from "../../values/json/index.js";
 import { encodingOption, UTF8 } from "../encoding.js";
 import type { Format } from "../format.js";
 import { corruptOrdinalOf } from "../malformed.js";
+import { RESCUE_OPTIONS } from "../rescue.js";
 import { writeLines } from "../write-lines.js";
 import { JsonFileReader } from "./reader.js";
 
@@ -13,7 +14,9 @@ export const json: Format = {
     prefersDecimal inferTimestamp dropFieldIfAllNull allowComments allowUnquotedFieldNames allowSingleQuotes
     allowNumericLeadingZeros allowNonNumericNumbers allowBackslashEscapingAnyCharacter allowUnquotedControlChars
     locale dateFormat timestampFormat timestampNTZFormat enableDateTimeParsingFallback ignoreNullFields pretty
-    writeNonAsciiCharacterAsCodePoint useUnsafeRow`.split(/\s+/),
+    writeNonAsciiCharacterAsCodePoint useUnsafeRow`
+    .split(/\s+/)
+    .concat(RESCUE_OPTIONS),
   refusedOptions: { singleVariantColumn: undefined, explodeEmbeddedArray: undefined },
   supports: (type) => !containsType(type, ({ kind }) => kind === "interval" || kind === "variant"),
 

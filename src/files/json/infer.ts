@@ -1,4 +1,4 @@
-import { type DataType, type Struct, T } from "../../types/index.js";
+import { type DataType, type Struct, T, transformType } from "../../types/index.js";
 import {
   isJsonArray,
   isJsonObject,
@@ -7,6 +7,7 @@ import {
   type JsonParser,
   JsonSyntaxFault,
   mergeJsonTypes,
+  type NameKey,
 } from "../../values/json/index.js";
 import { corruptColumnName, malformedRecord, type ParseMode } from "../../values/record/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
@@ -20,18 +21,28 @@ function rootsOf(node: JsonNode): readonly JsonNode[] {
   return node === null ? [] : [node];
 }
 
+/** Of the keys of one object that differ only in case, the first becomes a field. */
+function withoutTwins(type: DataType, nameKey: NameKey): DataType {
+  return transformType(type, (part) => {
+    if (part.kind !== "struct") return part;
+    const first = new Map(part.fields.toReversed().map((field) => [nameKey(field.name), field]));
+    return T.struct([...first.values()]);
+  });
+}
+
 /** Widens a schema record by record. */
 export class SchemaFinder {
   readonly #inference: JsonInference;
   readonly #mode: ParseMode;
   /** What a malformed record adds. */
   readonly #corrupt: Struct;
+  readonly #nameKey = (name: string): string => this.context.settings.nameKey(name);
   #type: DataType = T.struct([]);
   #addsNothing: ((text: string) => boolean) | undefined;
 
   constructor(private readonly context: ReadContext) {
     const { options, settings } = context;
-    this.#inference = new JsonInference(options, settings);
+    this.#inference = new JsonInference(options, settings, context.detect ? this.#nameKey : undefined);
     this.#mode = modeOf(context);
     this.#corrupt = T.struct(
       this.#mode === "PERMISSIVE" ? [T.field(corruptColumnName(options, settings), T.string)] : [],
@@ -43,10 +54,10 @@ export class SchemaFinder {
       const reason = root instanceof JsonSyntaxFault ? root.reason : "it is no object";
       throw malformedRecord(text, { reason }, `Line ${line} of ${showPath(file)}`);
     }
-    this.#type = mergeJsonTypes(
-      this.#type,
-      isJsonObject(root) ? this.#inference.typeOf(root) : this.#corrupt,
-    );
+    const found = isJsonObject(root) ? this.#inference.typeOf(root) : this.#corrupt;
+    // Spark overlooks the case of names only between records with the same fields.
+    const anyCase = this.context.detect || (found as Struct).length === (this.#type as Struct).length;
+    this.#type = mergeJsonTypes(this.#type, found, anyCase ? this.#nameKey : undefined);
   }
 
   /** With `skims`, lines that plainly fit the schema of earlier batches are not parsed. */
@@ -63,6 +74,7 @@ export class SchemaFinder {
   }
 
   schema(): Struct {
-    return (this.#inference.finish(this.#type) as Struct | undefined) ?? T.struct([]);
+    const type = this.context.rescue ? withoutTwins(this.#type, this.#nameKey) : this.#type;
+    return (this.#inference.finish(type) as Struct | undefined) ?? T.struct([]);
   }
 }

@@ -1,10 +1,13 @@
 // Well-formed lines go to the engine; JavaScript reads the rest, record by record.
 import { storedAsNamed } from "../../engine/index.js";
+import { quoteName, showValue } from "../../errors/index.js";
 import { type JsonColumn, type JsonLines, type Relation, renew } from "../../plan/index.js";
 import { Options } from "../../settings/options.js";
-import { type Struct, T } from "../../types/index.js";
+import { type DataType, type Struct, T } from "../../types/index.js";
 import type { Value } from "../../values/index.js";
 import {
+  isJsonArray,
+  type JsonObject,
   JsonParser,
   JsonReader,
   type JsonSyntax,
@@ -13,31 +16,32 @@ import {
 } from "../../values/json/index.js";
 import type { FileScan, FormatReader, LocalFile, OpenFile, ReadContext } from "../format.js";
 import { perFile } from "../local-files.js";
-import { corruptOrdinalOf, MalformedRecords, refuseCorruptColumnAlone } from "../malformed.js";
+import { MalformedRecords } from "../malformed.js";
 import { showPath } from "../notices.js";
+import { RecordColumns } from "../record-columns.js";
 import { rowStream } from "../row-stream.js";
 import { constantColumns, scanInGroups, suitsEngine } from "../scans.js";
 import { SchemaFinder } from "./infer.js";
 import { type JsonLayout, jsonRecords, layoutOf } from "./records.js";
+import { strayFinder } from "./strays.js";
 import { engineCanScan } from "./survey.js";
 
 const FURTHER_VALUE = /^\s*,?\s*[[{]/;
 
-function engineScan(
-  files: readonly OpenFile[],
-  used: Struct,
-  corruptAt: number,
-  { output }: FileScan,
-): JsonLines {
-  const columns = used.fields.map(({ name, dataType }): JsonColumn => ({
+function usedFields({ table, used }: RecordColumns): Struct {
+  return T.struct(used.map((ordinal) => table.fields[ordinal]));
+}
+
+function engineScan(files: readonly OpenFile[], wanted: RecordColumns, { output }: FileScan): JsonLines {
+  const columns = usedFields(wanted).fields.map(({ name, dataType }): JsonColumn => ({
     from: "data",
     column: storedAsNamed(name, dataType),
   }));
-  if (corruptAt >= 0) columns.splice(corruptAt, 0, { from: "file", values: files.map(() => null) });
+  const nulls: JsonColumn = { from: "file", values: files.map(() => null) };
   return {
     kind: "jsonLines",
     files: files.map(({ localPath }) => localPath),
-    columns: [...columns, ...constantColumns(files)],
+    columns: [...wanted.complete(columns, nulls, nulls), ...constantColumns(files)],
     output: output.map(renew),
   };
 }
@@ -92,25 +96,21 @@ export class JsonFileReader implements FormatReader {
 
   async open(schema: Struct, scan: FileScan): Promise<Relation> {
     const { context } = this;
-    refuseCorruptColumnAlone(schema, scan.ordinals, context);
-    const corruptAt = scan.ordinals.indexOf(corruptOrdinalOf(schema, context));
-    const used = T.struct(
-      scan.ordinals.filter((_, index) => index !== corruptAt).map((ordinal) => schema.fields[ordinal]),
-    );
-    const malformed = new MalformedRecords(context, corruptAt >= 0 && this.declared !== undefined);
+    const wanted = new RecordColumns(schema, scan.ordinals, context);
+    const malformed = new MalformedRecords(context, wanted, this.declared !== undefined);
     this.#engineCanScan ??= perFile(async (file) =>
-      engineCanScan(file, await this.#layout(file), schema, context),
+      engineCanScan(file, await this.#layout(file), wanted.table, context),
     );
     const plain = new Set<LocalFile>();
     for (const file of suitsEngine(scan.files, context.settings) ? scan.files : [])
       if (await this.#engineCanScan(file)) plain.add(file);
     return scanInGroups(scan, {
       keyOf: (file) => (plain.has(file) ? "" : undefined),
-      byEngine: (files) => engineScan(files, used, corruptAt, scan),
+      byEngine: (files) => engineScan(files, wanted, scan),
       byStream: (files) =>
         rowStream(
           { ...scan, files },
-          (file) => this.#rows(file, used, corruptAt, malformed),
+          (file) => this.#rows(file, wanted, malformed),
           () => malformed.report(),
         ),
     });
@@ -118,27 +118,44 @@ export class JsonFileReader implements FormatReader {
 
   async *#rows(
     file: LocalFile,
-    used: Struct,
-    corruptAt: number,
+    wanted: RecordColumns,
     malformed: MalformedRecords,
   ): AsyncGenerator<Value[][]> {
-    const { settings, detect } = this.context;
+    const { settings, detect, rescue, notices } = this.context;
     // Spark's fallback would take the date "20240131" for a number of days.
     const options = new Options()
       .with(detect ? [["enableDateTimeParsingFallback", false]] : [])
       .with(this.context.options);
     const layout = await this.#layout(file);
     const parse = this.#parser(file, layout);
-    const reader = new JsonReader(used, options, settings, !options.has("encoding"));
+    const anyCase = rescue ? !rescue.exactCase : detect;
+    const nameKey = anyCase ? (name: string): string => settings.nameKey(name) : undefined;
+    const onOtherCase = (key: string, field: string): void =>
+      notices.detected(
+        file,
+        `has the key ${showValue(key)}, which is read as ${quoteName(field)}`,
+        "keys in one case",
+      );
+    const reading = {
+      verbatim: !options.has("encoding"),
+      nameKey,
+      onOtherCase: rescue ? undefined : onOtherCase,
+    };
+    const readerOf = (type: DataType): JsonReader => new JsonReader(type, options, settings, reading);
+    const reader = readerOf(usedFields(wanted));
+    const straysOf = rescue && strayFinder(wanted.table, { readerOf, nameKey });
     for await (const records of jsonRecords(file, layout)) {
       const rows: Value[][] = [];
       for (const record of records) {
-        const { content, fault } = reader.readRows(parse(record.text));
-        if (fault && !malformed.admit(file, record, fault)) continue;
-        for (const row of content as Value[][]) {
-          if (corruptAt >= 0) row.splice(corruptAt, 0, fault ? record.text : null);
-          rows.push(row);
-        }
+        const node = parse(record.text);
+        const { content, fault } = reader.readRows(node);
+        const isSound = !fault || fault.kind === "misfit";
+        const objects = (isJsonArray(node) ? node.items : [node]) as readonly JsonObject[];
+        (content as Value[][]).forEach((values, index) => {
+          const strays = isSound ? straysOf?.(objects[index]) : undefined;
+          const row = malformed.settle(file, record, values, fault, strays);
+          if (row) rows.push(row);
+        });
       }
       yield rows;
     }

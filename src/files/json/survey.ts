@@ -32,6 +32,20 @@ function hasAwkwardNames(type: DataType): boolean {
   });
 }
 
+/** Whether `seen` has a key that `wanted` lacks, and that JavaScript would rescue or match in another case. */
+function hasStrayKeys(seen: DataType, wanted: DataType, context: ReadContext): boolean {
+  if (seen.kind === "array" && wanted.kind === "array")
+    return hasStrayKeys(seen.elementType, wanted.elementType, context);
+  if (seen.kind !== "struct" || wanted.kind !== "struct") return false;
+  const { settings, rescue } = context;
+  const fields = new Map(wanted.fields.map((field) => [settings.nameKey(field.name), field]));
+  return seen.fields.some(({ name, dataType }) => {
+    const field = fields.get(settings.nameKey(name));
+    if (!field) return rescue !== undefined;
+    return field.name !== name || hasStrayKeys(dataType, field.dataType, context);
+  });
+}
+
 function isPlainLines({ name }: LocalFile, { encoding, records, lineSep }: JsonLayout): boolean {
   const isPlainText =
     encoding.name === UTF8 && !encoding.damaged && !encoding.marked && !name.endsWith(".deflate");
@@ -61,7 +75,7 @@ export async function engineCanScan(
       if (!isJsonObject(node) || ++forms > MAX_NEW_FORMS) return false;
       seen = mergeJsonTypes(seen, inference.typeOf(node));
       isPlain = plainLines(overlay(seen, schema) as Struct, "scan", context);
-      if (hasAwkwardNames(seen) || !isPlain(text)) return false;
+      if (hasAwkwardNames(seen) || hasStrayKeys(seen, schema, context) || !isPlain(text)) return false;
     }
   }
   return true;

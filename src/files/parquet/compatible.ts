@@ -44,7 +44,7 @@ export function mergeTypes(a: DataType, b: DataType, column: string, settings: S
 }
 
 /** Whether every stored value has its like in the wanted type. The engine would cast anything. */
-function widens(stored: DataType, wanted: DataType): boolean {
+export function widens(stored: DataType, wanted: DataType): boolean {
   const small = isIntegral(stored) && stored.kind !== "long";
   if (stored.kind === "void" || sameType(stored, wanted)) return true;
   switch (wanted.kind) {

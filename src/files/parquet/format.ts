@@ -3,6 +3,7 @@ import { notSupported } from "../../errors/index.js";
 import { build, type Relation } from "../../plan/index.js";
 import { containsType } from "../../types/index.js";
 import type { FileWrite, Format } from "../format.js";
+import { RESCUE_OPTIONS } from "../rescue.js";
 import { unknownCodec } from "../write-lines.js";
 import { ParquetReader, SPARK_SCHEMA_KEY } from "./reader.js";
 
@@ -43,7 +44,7 @@ function withRunNumbers({ relation, schema, maxRows, settings }: FileWrite): Rel
 
 export const parquet: Format = {
   name: "Parquet",
-  options: ["parquet.compression"],
+  options: ["parquet.compression", ...RESCUE_OPTIONS],
   refusedOptions: { datetimeRebaseMode: "CORRECTED", int96RebaseMode: "CORRECTED" },
   hasRowIndex: true,
   fetchesParts: true,

@@ -1,14 +1,27 @@
 import { type Action, type ParquetFooter, readParquetFooters } from "../../engine/index.js";
-import { PySparkException } from "../../errors/index.js";
-import { type Parquet, type ParquetColumn, type Relation, renew } from "../../plan/index.js";
+import { PySparkException, quoteName } from "../../errors/index.js";
+import {
+  attributesOf,
+  build,
+  literal,
+  newAttribute,
+  type Parquet,
+  type ParquetColumn,
+  type Relation,
+  renew,
+  type Typed,
+} from "../../plan/index.js";
 import { throwIfCancelled } from "../../settings/run-scope.js";
 import { inParallel, PARALLEL_FETCHES } from "../../storage/index.js";
-import { type Struct, T, typeFromJson, withoutLengthLimits } from "../../types/index.js";
+import { type Field, type Struct, T, typeFromJson, withoutLengthLimits } from "../../types/index.js";
 import type { FileScan, FormatReader, LocalFile, OpenFile, ReadContext } from "../format.js";
 import { asRemote, contentKey } from "../local-files.js";
+import { valueWouldBeLost } from "../malformed.js";
+import { fileFacts } from "../metadata.js";
 import { failedRead } from "../notices.js";
 import { constantColumns, scanInGroups } from "../scans.js";
 import { mergeTypes, storedColumn } from "./compatible.js";
+import { fits, rescuedColumn } from "./rescue.js";
 import { parquetSchema } from "./schema.js";
 
 /** Where Spark keeps its own schema in a footer. */
@@ -68,7 +81,11 @@ export class ParquetReader implements FormatReader {
   }
 
   /** A scan of files that have the same Parquet schema. */
-  #scan(files: readonly OpenFile[], wanted: Struct, { output, rowIndex }: FileScan): Parquet {
+  #scan(
+    files: readonly OpenFile[],
+    wanted: Struct,
+    { output, rowIndex }: Pick<FileScan, "output" | "rowIndex">,
+  ): Parquet {
     const { settings } = this.context;
     const { storage } = files[0];
     const stored = parquetSchema(this.#footers.get(contentKey(files[0]))!.elements, settings, wanted.names);
@@ -96,13 +113,51 @@ export class ParquetReader implements FormatReader {
     }
   }
 
+  /** Likewise, with the columns that do not fit the schema in its last one. */
+  #rescuingScan(files: readonly OpenFile[], schema: Struct, scan: FileScan): Relation {
+    const { settings, rescue, stopsAtLoss } = this.context;
+    const sameName = (a: string, b: string): boolean =>
+      rescue!.exactCase ? a === b : settings.sameName(a, b);
+    const stored = parquetSchema(this.#footers.get(contentKey(files[0]))!.elements, settings);
+    const table = schema.fields.slice(0, -1);
+    const holds = (field: Field, own: Field, whole: boolean): boolean =>
+      sameName(field.name, own.name) &&
+      fits(own.dataType, field.dataType, whole ? sameName : (a, b) => settings.sameName(a, b), whole);
+    const strays = stored.fields.filter((own) => !table.some((field) => holds(field, own, true)));
+    const used = scan.ordinals.flatMap((ordinal) => table[ordinal] ?? []);
+    const usesRescued = used.length < scan.ordinals.length;
+    const lost = strays.find(({ name }) => used.some((field) => settings.sameName(field.name, name)));
+    if (lost && stopsAtLoss && !usesRescued)
+      throw valueWouldBeLost(
+        files[0],
+        `its column ${quoteName(lost.name)} of the type "${lost.dataType.sql()}" does not fit the schema`,
+        `keep the column ${quoteName(rescue!.column)} in the query`,
+      );
+
+    const placed = used.filter((field) => stored.fields.some((own) => holds(field, own, false)));
+    const read = T.struct([...placed, ...(usesRescued ? strays : [])]);
+    const data = attributesOf(read);
+    const path = newAttribute("path", T.string);
+    const rest = scan.output.slice(scan.ordinals.length).map(renew);
+    const output = [...data, path, ...rest];
+    const withPaths = files.map((file) => ({ ...file, constants: [fileFacts(file)[0], ...file.constants] }));
+    const rows = { ...this.#scan(withPaths, read, { ...scan, output }), output };
+    const values = used.map((field): Typed => data[placed.indexOf(field)] ?? literal(null, field.dataType));
+    if (usesRescued) values.push(rescuedColumn(data.slice(placed.length), path, settings));
+    return build.project(
+      rows,
+      [...values, ...rest].map((value, index) => build.named(value, scan.output[index].name)),
+    );
+  }
+
   async open(schema: Struct, scan: FileScan): Promise<Relation> {
     await this.#load(scan.files, scan.action);
     const wanted = T.struct(scan.ordinals.map((ordinal) => schema.fields[ordinal]));
     return scanInGroups(scan, {
       keyOf: (file) =>
         JSON.stringify([file.storage.remote?.id, this.#footers.get(contentKey(file))!.elements]),
-      byEngine: (files) => this.#scan(files, wanted, scan),
+      byEngine: (files) =>
+        this.context.rescue ? this.#rescuingScan(files, schema, scan) : this.#scan(files, wanted, scan),
     });
   }
 }

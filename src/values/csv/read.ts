@@ -73,7 +73,7 @@ export function cellReader(read: TextReader, options: Options): CellReader {
 
 export function cellFault(cell: Cell, schema: Struct, ordinal: number): Fault {
   const { name, dataType } = schema.fields[ordinal];
-  return { column: name, reason: `${showValue(cell)} is no ${dataType.sql()}` };
+  return { kind: "misfit", column: name, reason: `${showValue(cell)} is no ${dataType.sql()}` };
 }
 
 /**
@@ -82,19 +82,20 @@ export function cellFault(cell: Cell, schema: Struct, ordinal: number): Fault {
  */
 export function rowReader(
   schema: Struct,
-  readers: ReadonlyMap<number, CellReader>,
+  readers: Iterable<readonly [position: number, read: CellReader]>,
   counted: boolean,
 ): (cells: readonly Cell[]) => Parsed<Value[]> {
   const columns = [...readers];
   return (cells) => {
     let fault: Fault | undefined;
-    if (counted && cells.length !== schema.length)
-      fault = { reason: `it has ${cells.length} values for ${schema.length} columns` };
     const content = columns.map(([ordinal, read]) => {
       const value = read(cells[ordinal] ?? null);
       if (value === undefined) fault ??= cellFault(cells[ordinal], schema, ordinal);
       return value ?? null;
     });
-    return { content, fault };
+    if (!counted || cells.length === schema.length) return { content, fault };
+    const loses = fault !== undefined || cells.slice(schema.length).some(Boolean);
+    const reason = `it has ${cells.length} values for ${schema.length} columns`;
+    return { content, fault: { kind: loses ? "misfit" : "length", reason } };
   };
 }

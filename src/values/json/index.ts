@@ -1,4 +1,5 @@
 export * from "./infer.js";
+export * from "./keys.js";
 export * from "./parse.js";
 export * from "./path.js";
 export * from "./print.js";

@@ -9,6 +9,7 @@ import { datetimeReader } from "../record/datetimes.js";
 import { integerReader, localeNumberReader, readExact } from "../record/numbers.js";
 import type { Fault, Parsed } from "../record/options.js";
 import { MICROS_PER_SECOND, type Value } from "../value.js";
+import { fieldFinder, type NameKey } from "./keys.js";
 import {
   doubleOf,
   isJsonArray,
@@ -40,17 +41,24 @@ function allOrNothing(values: (Value | undefined)[]): Value | undefined {
   return values.includes(undefined) ? undefined : (values as Value[]);
 }
 
+export interface JsonReading {
+  /** A string field takes any other value as it was written, and not as Spark would print it. */
+  readonly verbatim?: boolean;
+  /** Matches keys to fields, where their case may differ. Spark matches only exact names. */
+  readonly nameKey?: NameKey;
+  readonly onOtherCase?: (key: string, field: string) => void;
+}
+
 /** Reads records of one type. */
 export class JsonReader {
   readonly #read: NodeReader;
   #fault: Fault | undefined;
 
-  /** With `verbatim`, a string field takes any other value as it was written, and not as Spark would print it. */
   constructor(
     private readonly type: DataType,
     private readonly options: Options,
     private readonly settings: Settings,
-    private readonly verbatim: boolean,
+    private readonly reading: JsonReading = {},
   ) {
     this.#read = this.#reader(type, undefined);
   }
@@ -61,7 +69,8 @@ export class JsonReader {
     if (node === null) return { content: null, fault: { reason: "it is null" } };
     this.#fault = undefined;
     const content = this.#read(node) ?? null;
-    return { content, fault: this.#fault };
+    const fault = this.#fault as Fault | undefined;
+    return { content, fault: fault && content !== null ? { ...fault, kind: "misfit" } : fault };
   }
 
   /** A record of a file: one struct, or an array of them. */
@@ -98,17 +107,20 @@ export class JsonReader {
       };
     }
     if (type.kind !== "struct") return undefined;
-    const ordinals = new Map(type.names.map((name, ordinal) => [name, ordinal]));
+    const { names } = type;
+    const ordinalOf = fieldFinder(type, this.reading.nameKey);
     const readers = type.fields.map(({ name, dataType }) =>
       this.#reader(dataType, column === undefined ? name : `${column}.${name}`),
     );
     return (node) => {
       if (!isJsonObject(node)) return undefined;
       const row = new Array<Value>(readers.length).fill(null);
-      node.keys.forEach((key, index) => {
-        const ordinal = ordinals.get(key);
-        const value = ordinal === undefined ? undefined : readers[ordinal](node.items[index]);
-        if (value !== undefined) row[ordinal!] = value;
+      node.items.forEach((item, index) => {
+        const ordinal = ordinalOf(node.keys, index);
+        if (ordinal === undefined) return;
+        if (node.keys[index] !== names[ordinal]) this.reading.onOtherCase?.(node.keys[index], names[ordinal]);
+        const value = readers[ordinal](item);
+        if (value !== undefined) row[ordinal] = value;
       });
       return row;
     };
@@ -154,7 +166,7 @@ export class JsonReader {
     }
     switch (type.kind) {
       case "string": {
-        const textOf = this.verbatim ? sourceOf : compactJson;
+        const textOf = this.reading.verbatim ? sourceOf : compactJson;
         return (node) => (typeof node === "string" ? node : textOf(node));
       }
       case "boolean":

@@ -15,6 +15,8 @@ export type TextReader = (text: string) => Value | undefined;
 export interface Fault {
   readonly reason: string;
   readonly column?: string;
+  /** `misfit`: the record is sound, and a value has no place. `length`: it lacks cells, or has empty ones too many. */
+  readonly kind?: "misfit" | "length";
 }
 
 /** What could be read of a record. */

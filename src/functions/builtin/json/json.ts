@@ -53,7 +53,7 @@ export const jsonConversions: readonly FunctionDefinition[] = [
     evaluate: (call) =>
       inParseMode(call, (type, options) => {
         const parser = new JsonParser(jsonSyntaxOf(options));
-        const reader = new JsonReader(type, options, call.settings, false);
+        const reader = new JsonReader(type, options, call.settings);
         const wraps = type.kind === "array" && type.elementType.kind === "struct";
         return (text) => {
           const node = parser.parse(text);

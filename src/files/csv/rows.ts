@@ -1,0 +1,70 @@
+// From one file's records to the rows of a query.
+import { showValue } from "../../errors/index.js";
+import { type Cell, type CellReader, cellText, rowReader } from "../../values/csv/index.js";
+import type { Value } from "../../values/index.js";
+import type { LocalFile, ReadContext } from "../format.js";
+import type { MalformedRecords } from "../malformed.js";
+import { failedRead } from "../notices.js";
+import type { RecordColumns } from "../record-columns.js";
+import type { Stray } from "../rescue.js";
+import { cellsReader, dataRecords } from "./records.js";
+import type { FilePlan } from "./table.js";
+
+/** Finds the cells that are of no column, or not of their column's type. */
+function strayFinder(
+  { placement: { own, positions }, columns }: FilePlan,
+  { options }: ReadContext,
+): (cells: readonly Cell[]) => Stray[] {
+  const textOf = cellText(options);
+  const placed = new Set(positions);
+  return (cells) =>
+    cells.flatMap((cell, position) => {
+      const text = textOf(cell);
+      if (text === null || (placed.has(position) && columns[position].read(cell) !== undefined)) return [];
+      return [{ name: own.fields[position]?.name ?? `_c${position}`, json: JSON.stringify(text) }];
+    });
+}
+
+/** Where Spark skips the cells of unused columns, it does not notice that a record has too few or too many. */
+function countsCells(
+  { used, table }: RecordColumns,
+  { options, settings, stopsAtLoss }: ReadContext,
+): boolean {
+  const prunes =
+    options.flag("columnPruning") ??
+    (!options.flag("multiLine") && settings.flag("spark.sql.csv.parser.columnPruning.enabled", true));
+  return !prunes || used.length === table.length || stopsAtLoss;
+}
+
+export async function* csvRows(
+  file: LocalFile,
+  plan: FilePlan,
+  wanted: RecordColumns,
+  malformed: MalformedRecords,
+  context: ReadContext,
+): AsyncGenerator<Value[][]> {
+  const { layout, placement, columns } = plan;
+  const split = cellsReader(layout);
+  const readers = wanted.used
+    .map((ordinal) => placement.positions[ordinal])
+    .map((position): [number, CellReader] => [position, columns[position]?.read ?? (() => null)]);
+  const read = rowReader(placement.own, readers, countsCells(wanted, context));
+  const straysOf = context.rescue && strayFinder(plan, context);
+  const maxLength = Number(context.options.get("maxCharsPerColumn") ?? -1);
+  const tooLong = (cell: Cell): boolean => cell !== null && cell.length > maxLength;
+  for await (const records of dataRecords(file, layout)) {
+    const rows: Value[][] = [];
+    for (const record of records) {
+      const cells = split(record.text);
+      if (maxLength >= 0 && cells.some(tooLong))
+        throw failedRead(
+          file,
+          `${showValue(cells.find(tooLong))} at line ${record.line} is longer than the option maxCharsPerColumn allows.`,
+        );
+      const { content, fault } = read(cells);
+      const row = malformed.settle(file, record, content, fault, straysOf?.(cells));
+      if (row) rows.push(row);
+    }
+    yield rows;
+  }
+}

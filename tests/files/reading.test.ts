@@ -30,11 +30,9 @@ describe.each([
   });
 });
 
-test("an unknown option warns with the nearest, and one that is lacking is refused by name", async () => {
-  const warnings = capturedWarnings();
+test("a misspelt option is refused with the nearest, and one that is lacking by name", async () => {
   const [spark, file] = [newSession(), fileWith("a\n")];
-  await spark.read.option("heder", true).csv(file);
-  expect(warnings).toEqual([expect.stringMatching(/'heder'.*nearest is header/)]);
+  await expect(spark.read.option("heder", true).csv(file)).rejects.toThrow(/'heder'.*mean header/);
   await expect(spark.read.option("singleVariantColumn", "v").csv(file)).rejects.toThrow(
     /singleVariantColumn.* not supported/,
   );

@@ -96,6 +96,7 @@ export interface CommitInfo {
   readonly isolationLevel?: string;
   readonly isBlindAppend?: boolean;
   readonly userMetadata?: string;
+  readonly tags?: TextMap;
   readonly engineInfo?: string;
   readonly [other: string]: unknown;
 }

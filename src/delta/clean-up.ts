@@ -4,11 +4,13 @@ import { recordedTime } from "./history.js";
 import {
   type Checkpoint,
   FIRST_PAGE,
+  firstKeptCommit,
   type Listing,
   type LogFolder,
   readEach,
   versionOfName,
 } from "./log-folder.js";
+import { checksumPath } from "./paths.js";
 import type { Snapshot } from "./snapshot.js";
 
 const DAY = 86_400_000;
@@ -19,8 +21,9 @@ async function newestCheckpointBy(
   cutoff: number,
 ): Promise<Checkpoint | undefined> {
   let newest: Checkpoint | undefined;
+  const first = firstKeptCommit(listing) ?? 0;
   for (const checkpoint of listing.checkpoints) {
-    if (checkpoint.version < listing.commits[0]) continue;
+    if (checkpoint.version < first) continue;
     if (checkpoint.version > snapshot.version || (await recordedTime(snapshot, checkpoint.version)) > cutoff)
       break;
     newest = checkpoint;
@@ -39,13 +42,14 @@ async function deleteUnusedSidecars(
   if (old.length === 0) return;
   const used = (await readEach(kept, (checkpoint) => sidecarsOf(folder, checkpoint))).flat();
   const names = new Set(used.map((path) => path.slice(path.lastIndexOf("/") + 1)));
-  for (const { name, path } of old) if (!names.has(name)) await folder.storage.delete(path);
+  await folder.storage.deleteAll(old.filter(({ name }) => !names.has(name)).map(({ path }) => path));
 }
 
 /** False where the start of the log shows that nothing has expired, which spares the listing of the rest. */
 async function mayHaveExpired(snapshot: Snapshot, cutoff: number): Promise<boolean> {
-  const { checkpoints, commits, names } = await snapshot.log.folder.list(0, FIRST_PAGE);
-  const next = checkpoints.find(({ version }) => version > versionOfName(names[0]) && version >= commits[0]);
+  const listing = await snapshot.log.folder.list(0, FIRST_PAGE);
+  const first = Math.max(versionOfName(listing.names[0]) + 1, firstKeptCommit(listing) ?? Infinity);
+  const next = listing.checkpoints.find(({ version }) => version >= first);
   return !next || (await recordedTime(snapshot, next.version)) <= cutoff;
 }
 
@@ -61,8 +65,11 @@ export async function cleanUpLog(snapshot: Snapshot, now: number): Promise<void>
   const expired = listing.names.filter((name) => versionOfName(name) < boundary.version);
   if (expired.length === 0) return;
   await readCheckpoint(folder, boundary);
-  // Oldest first, so that an interruption leaves no gap.
-  for (const name of expired) await folder.storage.delete(`${folder.path}/${name}`);
+  const paths = expired.map((name) => `${folder.path}/${name}`);
+  // Oldest first, so that an interruption leaves gaps only within one batch.
+  await folder.storage.deleteAll(
+    folder.storage.remote ? paths : paths.flatMap((path) => [checksumPath(path), path]),
+  );
   const kept = listing.checkpoints.filter(({ version }) => version >= boundary.version);
   await deleteUnusedSidecars(folder, kept, cutoff);
 }

@@ -1,7 +1,8 @@
 // Rules that hold for every commit, whichever operation made it.
-import { internalError, UnsupportedOperationException } from "../errors/index.js";
+import { internalError, notSupported, UnsupportedOperationException } from "../errors/index.js";
 import { childTypes, type DataType } from "../types/index.js";
 import { isFileAction, type LogAction, ofKind } from "./actions.js";
+import { refuseCollation } from "./collations.js";
 import type { TableDefinition } from "./definition.js";
 import { pathKey } from "./paths.js";
 
@@ -43,12 +44,28 @@ function dropsOrRenames(before: TableDefinition, after: TableDefinition): boolea
   return [...namesByPhysicalPath(before)].some(([path, name]) => now.get(path) !== name);
 }
 
+/** Such a table has a second description for other engines, which would go on showing the rows of before. */
+function refuseOtherFormats(table: TableDefinition): void {
+  const [formats, manifest] = [
+    "universalFormat.enabledFormats",
+    "compatibility.symlinkFormatManifest.enabled",
+  ] as const;
+  const advice = (name: string): string =>
+    `lakeframe would leave it stale. Write with Spark, or unset delta.${name}.`;
+  if (table.property(formats)) throw notSupported("Keeping the metadata of Delta UniForm", advice(formats));
+  if (table.property(manifest)) throw notSupported("Keeping a symlink manifest", advice(manifest));
+}
+
 export function checkCommit(
   before: TableDefinition | undefined,
   table: TableDefinition,
   actions: readonly LogAction[],
 ): void {
   checkFiles(table, actions);
+  if (actions.length > 0) {
+    refuseOtherFormats(table);
+    table.schema.fields.forEach(refuseCollation);
+  }
   if (!before) return;
   if (before.property("appendOnly") && ofKind(actions, "remove").some(({ dataChange }) => dataChange)) {
     throw new UnsupportedOperationException(

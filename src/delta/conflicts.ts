@@ -26,12 +26,13 @@ export class Reads {
   wholeTable = false;
 }
 
+export type IsolationLevel = "Serializable" | "WriteSerializable" | "SnapshotIsolation";
+
 export interface Attempt {
   readonly snapshot: Snapshot;
   readonly reads: Reads;
   readonly actions: readonly LogAction[];
-  /** It only rearranges rows, so rows added meanwhile are no concern of it. */
-  readonly snapshotIsolation: boolean;
+  readonly isolationLevel: IsolationLevel;
 }
 
 type Conflict = readonly [
@@ -78,12 +79,18 @@ function appOrDomainConflict(
   return [ConcurrentTransactionException, "DELTA_CONCURRENT_TRANSACTION", `also wrote for ${shared}`];
 }
 
-function appendConflict(
-  { reads, snapshotIsolation }: Attempt,
-  winner: readonly LogAction[],
-): Conflict | undefined {
-  const added = ofKind(winner, "add").find((file) => reads.predicates.some((wouldRead) => wouldRead(file)));
-  if (!added || snapshotIsolation) return undefined;
+/** Whether the attempt may count as having come before the winner, whose new rows it did not see. */
+function ignoresAdded({ isolationLevel, actions }: Attempt, winner: readonly LogAction[]): boolean {
+  if (isolationLevel !== "WriteSerializable") return isolationLevel === "SnapshotIsolation";
+  return ofKind(winner, "commitInfo")[0]?.isBlindAppend === true && ofKind(actions, "metaData").length === 0;
+}
+
+function appendConflict(attempt: Attempt, winner: readonly LogAction[]): Conflict | undefined {
+  if (ignoresAdded(attempt, winner)) return undefined;
+  const added = ofKind(winner, "add").find((file) =>
+    attempt.reads.predicates.some((wouldRead) => wouldRead(file)),
+  );
+  if (!added) return undefined;
   return [ConcurrentAppendException, "DELTA_CONCURRENT_APPEND", `added ${added.path} where this one read`];
 }
 

@@ -60,9 +60,14 @@ export async function readDeletionVector(log: DeltaLog, vector: DeletionVector |
   throw damagedFile(source, `it hides ${rows.length} rows where the log says ${vector.cardinality}`);
 }
 
+/** The `pathOrInlineDv` of a new file of vectors in the table's root. */
+export function newVectorId(): string {
+  return encodeZ85(Buffer.from(randomUUID().replaceAll("-", ""), "hex"));
+}
+
 /** Collects vectors into one new file. */
 class VectorFile {
-  readonly #id = encodeZ85(Buffer.from(randomUUID().replaceAll("-", ""), "hex"));
+  readonly #id = newVectorId();
   readonly #chunks = [Buffer.of(FILE_FORMAT_VERSION)];
   #length = 1;
   #last: DeletionVector | undefined;

@@ -42,6 +42,21 @@ export function missingDataFile(file: string): SparkException {
   );
 }
 
+/** Whether the storage failed, rather than holding something that cannot be used. */
+export function isStorageError(error: unknown): boolean {
+  return !(error instanceof PySparkException) || error.condition.startsWith("STORAGE_");
+}
+
+export function unknownOutcome(root: string, version: number, cause: unknown): SparkException {
+  const reason = cause instanceof Error ? cause.message.replace(/^\[.*?\] /, "") : String(cause);
+  return new SparkException(
+    "COMMIT_OUTCOME_UNKNOWN",
+    `It is unknown whether version ${version} of ${root} was committed. Look at the table's history before ` +
+      `running the operation again. The storage said: ${reason}`,
+    { parameters: { path: root, version: String(version) }, cause },
+  );
+}
+
 export function notATable(root: string): AnalysisException {
   return new AnalysisException("DELTA_MISSING_DELTA_TABLE", `${root} is not a Delta table.`, {
     parameters: { tableName: root },

@@ -38,6 +38,17 @@ export function versionsFrom(first: number, last: number): number[] {
   return Array.from({ length: Math.max(last - first + 1, 0) }, (_, index) => first + index);
 }
 
+/** The oldest commit that counts. A clean-up that was cut short may have left older ones, before a gap. */
+export function firstKeptCommit({ commits, checkpoints, compactions }: Listing): number | undefined {
+  const newest = checkpoints.at(-1)?.version ?? -1;
+  for (let index = commits.length - 1; index > 0; index--) {
+    const [before, version] = [commits[index - 1], commits[index]];
+    if (version === before + 1 || version > newest) continue;
+    if (!compactions.some(({ from, to }) => from <= before + 1 && to >= version - 1)) return version;
+  }
+  return commits[0];
+}
+
 /** Like `Promise.all` over a map, with few enough calls at once that no limit on open files is reached. */
 export function readEach<Item, Result>(
   items: readonly Item[],

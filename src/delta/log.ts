@@ -1,9 +1,10 @@
 import { AnalysisException } from "../errors/index.js";
+import { withoutCancellation } from "../settings/run-scope.js";
 import type { Location, Storage } from "../storage/index.js";
 import { type LogAction, parseActions, serializeActions } from "./actions.js";
-import { notATable } from "./errors.js";
+import { notATable, unknownOutcome } from "./errors.js";
 import { loadSnapshot } from "./load.js";
-import { FIRST_PAGE, type Listing, LogFolder } from "./log-folder.js";
+import { FIRST_PAGE, firstKeptCommit, type Listing, LogFolder } from "./log-folder.js";
 import { Snapshot } from "./snapshot.js";
 
 const MAX_CACHED_LOGS = 64;
@@ -112,14 +113,30 @@ export class DeltaLog {
   /** The oldest version whose commit is still there, and the oldest whose snapshot can be read. */
   async earliest(): Promise<{ commit: number; rebuildable: number }> {
     const start = this.storage.remote && (await this.folder.list(0, FIRST_PAGE));
-    const first = start?.commits[0] ?? Infinity;
-    const isEnough = first === 0 || start?.checkpoints.some(({ version }) => version >= first - 1);
+    const first = (start && firstKeptCommit(start)) ?? Infinity;
+    const isWhole = first === 0 && start?.commits.at(-1) === start!.commits.length - 1;
+    const isEnough = isWhole || start?.checkpoints.some(({ version }) => version >= first - 1);
     return earliestVersions(start && isEnough ? start : await this.folder.list());
   }
 
   /** The actions of one commit. */
   actions(version: number): Promise<LogAction[]> {
     return this.folder.readActions(this.folder.commitPath(version));
+  }
+
+  /** A put can fail after it has landed, and a caller who is told that it failed would write the rows again. */
+  async #put(version: number, bytes: Uint8Array, time: number): Promise<boolean> {
+    const file = this.folder.commitPath(version);
+    try {
+      return await this.storage.putIfAbsent(file, bytes, time);
+    } catch (error) {
+      const stored = await withoutCancellation(() => this.storage.read(file)).catch(() => {
+        throw unknownOutcome(this.root, version, error);
+      });
+      if (!stored) throw error;
+      // A commit holds a random id, so equal bytes are this writer's.
+      return Buffer.compare(stored, bytes) === 0;
+    }
   }
 
   /** Writes the version after `base`. Undefined if another writer took it. Only `Transaction` calls this. */
@@ -132,14 +149,13 @@ export class DeltaLog {
     const [file, bytes] = [this.folder.commitPath(version), serializeActions(actions)];
     // Built first, so that nothing is written which cannot be read back.
     const snapshot = Snapshot.replay(this, version, parseActions(bytes, file), base);
-    if (!(await this.storage.putIfAbsent(file, bytes, time))) return undefined;
+    if (!(await this.#put(version, bytes, time))) return undefined;
     return this.#remember({ snapshot, head: Uint8Array.from(bytes.subarray(0, HEAD_BYTES)) });
   }
 }
 
 function earliestVersions(listing: Listing): { commit: number; rebuildable: number } {
-  const { commits, checkpoints } = listing;
-  const commit = commits[0] ?? newestVersion(listing);
-  const followed = checkpoints.find(({ version }) => version >= commit - 1);
+  const commit = firstKeptCommit(listing) ?? newestVersion(listing);
+  const followed = listing.checkpoints.find(({ version }) => version >= commit - 1);
   return { commit, rebuildable: commit === 0 ? 0 : (followed?.version ?? newestVersion(listing)) };
 }

@@ -1,6 +1,5 @@
 // From the metadata that an operation asks for to the metadata and protocol that are committed.
 import { randomUUID } from "node:crypto";
-import { notSupported } from "../errors/index.js";
 import type { Settings } from "../settings/settings.js";
 import { containsType, type Struct, T, withoutLengthLimits } from "../types/index.js";
 import type { TableMetadata, TextMap } from "./actions.js";
@@ -69,12 +68,6 @@ function withMapping(
   return { schema: assigned.schema, configuration: { ...configuration, [MAX_ID]: String(assigned.maxId) } };
 }
 
-function refuseOtherFormats(configuration: TextMap): void {
-  if (readProperty(configuration, "universalFormat.enabledFormats")) throw notSupported("Delta UniForm");
-  if (readProperty(configuration, "compatibility.symlinkFormatManifest.enabled"))
-    throw notSupported("Keeping a symlink manifest");
-}
-
 /** Moves what `metadata` asks of the protocol out of its properties and into the protocol. */
 function settled(
   metadata: TableMetadata,
@@ -109,7 +102,6 @@ export function changedDefinition(
     before,
     change.replaces,
   );
-  refuseOtherFormats(configuration);
   const metadata: TableMetadata = {
     kind: "metaData",
     id: before?.metadata.id ?? randomUUID(),

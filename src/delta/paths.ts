@@ -30,6 +30,11 @@ export function actionPath(relative: string): string {
   return encodeURI(relative).replace(/[#?:]/g, encodeURIComponent);
 }
 
+/** Where Hadoop keeps the checksum of a file that it wrote to a local disk. */
+export function checksumPath(path: string): string {
+  return path.replace(/[^/]*$/, ".$&.crc");
+}
+
 /** What two actions share exactly when they name one data file. */
 export function pathKey({ path }: Pick<FileAction, "path">): string {
   return plainPath(path);

@@ -3,6 +3,7 @@ import { AnalysisException, IllegalArgumentException, nearestNames, showValue } 
 import type { Settings } from "../settings/settings.js";
 import { refuseStorageOptions } from "../storage/index.js";
 import type { TextMap } from "./actions.js";
+import { own } from "./json.js";
 
 interface Form<Type> {
   readonly expected: string;
@@ -62,6 +63,35 @@ function oneOf<const Choice extends string>(...choices: Choice[]): Form<Choice> 
   };
 }
 
+const SIZE_UNITS = "bkmgtp";
+
+/** In bytes. */
+const size: Form<number> = {
+  expected: "a number of bytes, or a size such as '100mb'",
+  parse(value) {
+    const [, count, unit = "b"] = /^(\d+)\s*(?:([kmgtp])b?|b)?$/.exec(value.trim().toLowerCase()) ?? [];
+    return Number(count) > 0 ? Number(count) * 1024 ** SIZE_UNITS.indexOf(unit) : undefined;
+  },
+};
+
+/** The deprecated `lz4` is written as `lz4_raw`, which the protocol has every reader support. */
+const CODECS = {
+  snappy: "snappy",
+  zstd: "zstd",
+  gzip: "gzip",
+  lz4: "lz4_raw",
+  lz4_raw: "lz4_raw",
+  none: "uncompressed",
+  uncompressed: "uncompressed",
+} as const;
+
+export type Codec = (typeof CODECS)[keyof typeof CODECS];
+
+const codec: Form<Codec> = {
+  expected: `one of ${Object.keys(CODECS).join(", ")}`,
+  parse: (value) => own(CODECS, value.toLowerCase()) as Codec | undefined,
+};
+
 function property<Type, Fallback extends Type | undefined = undefined>(
   form: Form<Type>,
   fallback?: Fallback,
@@ -103,10 +133,11 @@ const PROPERTIES = {
   ignoreProtocolDefaults: property(flag, false),
   inCommitTimestampEnablementTimestamp: property(integer(0)),
   inCommitTimestampEnablementVersion: property(integer(0)),
-  isolationLevel: property(oneOf("Serializable")),
+  isolationLevel: property(oneOf("Serializable", "WriteSerializable"), "Serializable"),
   logRetentionDuration: property(duration, 30 * DAY),
   minReaderVersion: property(integer(1, 3)),
   minWriterVersion: property(integer(1, 7)),
+  "parquet.compression.codec": property(codec),
   "parquet.format.version": property(text),
   randomizeFilePrefixes: property(flag, false),
   randomPrefixLength: property(integer(1), 2),
@@ -116,6 +147,8 @@ const PROPERTIES = {
   rowTrackingSuspended: property(flag, false),
   sampleRetentionDuration: property(duration),
   setTransactionRetentionDuration: property(duration),
+  targetFileSize: property(size),
+  tuneFileSizesForRewrites: property(flag),
   "universalFormat.enabledFormats": property(text),
   writePartitionColumnsToParquet: property(flag),
 };

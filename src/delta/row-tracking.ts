@@ -1,6 +1,6 @@
 // PROTOCOL.md, "Row Tracking". No row id is given out twice, so ids are assigned anew for each attempt to commit.
 import { SparkException } from "../errors/index.js";
-import { type AddFile, isFileAction, type LogAction } from "./actions.js";
+import { type AddFile, isFileAction, type LogAction, type TextMap } from "./actions.js";
 import { pathKey } from "./paths.js";
 import type { Snapshot } from "./snapshot.js";
 import { physicalRows } from "./statistics.js";
@@ -36,6 +36,14 @@ export function withRowIds(actions: readonly LogAction[], base: Snapshot | undef
     ...assigned,
     { kind: "domainMetadata", domain: ROW_TRACKING_DOMAIN, configuration, removed: false },
   ];
+}
+
+/** The tag that says whether copied and updated rows keep their ids. Only an overwrite that claims no change loses them. */
+export function preservationTag(operation: string, actions: readonly LogAction[]): TextMap {
+  const copiesRows = actions.some((action) => action.kind === "remove" && !action.dataChange);
+  return {
+    "delta.rowTracking.preserved": String(!copiesRows || operation === "OPTIMIZE" || operation === "REORG"),
+  };
 }
 
 /** The live files to add again when tracking is turned on, so that their rows get ids. */

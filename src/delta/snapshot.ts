@@ -13,6 +13,7 @@ import { damagedFile } from "./errors.js";
 import { assertReadable } from "./features.js";
 import type { DeltaLog } from "./log.js";
 import { fileKey, resolvePath } from "./paths.js";
+import { assertTypeChangesReadable } from "./type-changes.js";
 
 /** The newest action on each logical file. Changes wait until someone asks, which a plain append never does. */
 class FileStates {
@@ -80,7 +81,10 @@ export class Snapshot extends TableDefinition {
       throw damagedFile(log.folder.path, `version ${version} has no ${protocol ? "metadata" : "protocol"}`);
     assertReadable(protocol, log.root);
     const fileStates = new FileStates(base && base.#fileStates, changes);
-    return new Snapshot(log, version, { protocol, metadata, transactions, domains, fileStates });
+    const snapshot = new Snapshot(log, version, { protocol, metadata, transactions, domains, fileStates });
+    if (metadata !== base?.metadata || protocol !== base.protocol)
+      assertTypeChangesReadable(snapshot, log.root);
+    return snapshot;
   }
 
   /** The live files, oldest first. */
@@ -91,6 +95,12 @@ export class Snapshot extends TableDefinition {
   /** The removed files that the log still remembers, however old. */
   get tombstones(): RemoveFile[] {
     return this.#fileStates.all().filter((action) => action.kind === "remove");
+  }
+
+  /** Whether `delta.setTransactionRetentionDuration` has passed since an application's last commit. */
+  hasExpired({ lastUpdated = 0 }: SetTransaction, now: number): boolean {
+    const retention = this.property("setTransactionRetentionDuration");
+    return retention !== undefined && lastUpdated <= now - retention;
   }
 
   /** The storage path of the file that an action names. */

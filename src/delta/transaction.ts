@@ -19,10 +19,11 @@ import {
 import { writeCheckpoint } from "./checkpoint/write.js";
 import { cleanUpLog } from "./clean-up.js";
 import { checkCommit } from "./commit-checks.js";
-import { type Attempt, checkConflicts, type ReadPredicate, Reads } from "./conflicts.js";
+import { type Attempt, checkConflicts, type IsolationLevel, type ReadPredicate, Reads } from "./conflicts.js";
 import { TableDefinition } from "./definition.js";
 import { ConcurrentWriteException, MetadataChangedException, ProtocolChangedException } from "./errors.js";
 import { assertWritable, type FeatureName } from "./features.js";
+import { markFirstWrite } from "./first-write.js";
 import { recordedTime } from "./history.js";
 import { readEach, versionsFrom } from "./log-folder.js";
 import type { DeltaLog } from "./log.js";
@@ -35,7 +36,7 @@ import {
 import { pathKey } from "./paths.js";
 import { withoutProperties } from "./properties.js";
 import { withFeatures } from "./protocol.js";
-import { filesWithoutRowIds, withRowIds } from "./row-tracking.js";
+import { filesWithoutRowIds, preservationTag, withRowIds } from "./row-tracking.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** A session's state is one. */
@@ -93,6 +94,7 @@ export class Transaction {
   readonly #reads = new Reads();
   readonly #written: string[] = [];
   #mayHaveCommitted = false;
+  #mark: Promise<string> | undefined;
   #table: TableDefinition | undefined;
 
   /** Without a snapshot it creates the table, and `updateMetadata` must come first. */
@@ -154,7 +156,18 @@ export class Transaction {
   /** The last version that an application committed. A concurrent commit by it will then conflict. */
   txnVersion(appId: string): bigint | undefined {
     this.#reads.appIds.add(appId);
-    return this.snapshot?.transactions.get(appId)?.version;
+    const last = this.snapshot?.transactions.get(appId);
+    return last && !this.snapshot!.hasExpired(last, this.#context.clock()) ? last.version : undefined;
+  }
+
+  /** Comes before any new file. It lets a creation that is killed be told from other people's files, and run again. */
+  async prepareFolder(): Promise<void> {
+    if (!this.snapshot)
+      await (this.#mark ??= markFirstWrite({ storage: this.log.storage, path: this.log.root }));
+  }
+
+  async #unmark(): Promise<void> {
+    await this.#mark?.then((mark) => this.log.storage.delete(mark)).catch(() => undefined);
   }
 
   /** Notes a new file that only this transaction's commit will refer to. */
@@ -165,7 +178,13 @@ export class Transaction {
   /** Deletes the new files of a transaction that failed, unless its commit may exist. VACUUM gets what is left. */
   async abandon(): Promise<void> {
     if (this.#mayHaveCommitted) return;
-    await readEach(this.#written, (path) => this.log.storage.delete(path).catch(() => undefined));
+    const deleted = await readEach(this.#written, (path) =>
+      this.log.storage.delete(path).then(
+        () => true,
+        () => false,
+      ),
+    );
+    if (deleted.every(Boolean)) await this.#unmark();
   }
 
   #definitionActions(): LogAction[] {
@@ -188,7 +207,7 @@ export class Transaction {
 
   /**
    * Gives the version that it made. After a `DeltaConcurrentModificationException` nothing was committed; after
-   * a storage error the commit may exist, so its files must stay.
+   * a storage error the commit may yet arrive, so its files must stay.
    */
   async commit(given: readonly CommitAction[], operation: Operation): Promise<Snapshot> {
     const actions = this.#prepare(given);
@@ -204,6 +223,7 @@ export class Transaction {
       this.#mayHaveCommitted = true;
       const committed = await this.log.append(base, this.#finish(actions, operation, base, time), time);
       if (!committed) continue;
+      await this.#unmark();
       await this.#maintain(committed);
       return committed;
     }
@@ -252,12 +272,16 @@ export class Transaction {
         snapshot,
         reads: this.#reads,
         actions,
-        snapshotIsolation: onlyRearranges(actions),
+        isolationLevel: this.#isolationLevel(actions),
       };
       checkConflicts(attempt, winner, version);
     }
     assertWritable(latest.protocol, log.root);
     return undefined;
+  }
+
+  #isolationLevel(actions: readonly LogAction[]): IsolationLevel {
+    return onlyRearranges(actions) ? "SnapshotIsolation" : this.table.property("isolationLevel");
   }
 
   /** Commit times always rise, so that every reader finds the same version for a time. */
@@ -285,7 +309,7 @@ export class Transaction {
       operation: operation.operation,
       operationParameters: asTexts(operation.parameters),
       readVersion: this.snapshot?.version,
-      isolationLevel: onlyRearranges(actions) ? "SnapshotIsolation" : "Serializable",
+      isolationLevel: this.#isolationLevel(actions),
       isBlindAppend:
         this.#reads.predicates.length === 0 &&
         actions.filter(isFileAction).every(({ kind }) => kind === "add"),
@@ -293,6 +317,7 @@ export class Transaction {
       userMetadata:
         operation.userMetadata ??
         this.#context.settings.get("spark.databricks.delta.commitInfo.userMetadata"),
+      tags: table.rowTrackingColumns && preservationTag(operation.operation, actions),
       engineInfo: "lakeframe",
     };
     const dated = actions.map((action) => {

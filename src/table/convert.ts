@@ -29,7 +29,7 @@ export interface Conversion {
   readonly statistics: boolean;
 }
 
-/** A file that the log left out would be lost to the next VACUUM. */
+/** A file that the log left out would be missing from the table. */
 function requireLayout(
   { files, partitionNames, passedOver = [] }: Listing,
   partitions: Struct,
@@ -84,7 +84,7 @@ function writeLog(
   { name, entry, location }: StoredTable,
   request: Conversion,
 ): Promise<void> {
-  return changeTable(session, { location }, async (change, snapshot) => {
+  return changeTable(session, { location, allowsFiles: true }, async (change, snapshot) => {
     if (snapshot) return;
     const { settings } = session;
     const declared = entry.schema ? (typeFromJson(entry.schema) as Struct) : undefined;

@@ -21,6 +21,8 @@ import type { StatementOf } from "../sql/commands/index.js";
 import { locate } from "../storage/index.js";
 import { sameType } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
+import { clearFolders, leftBy } from "../writer/retired-folders.js";
+import { dropEntry } from "./drop.js";
 import { notAView } from "./views.js";
 
 function namespaceOf(
@@ -59,16 +61,6 @@ export function createNamespace(
   });
 }
 
-/** The files go first, so that a drop that is cut short can be run again. */
-async function dropEntry(session: SessionState, name: TableName): Promise<void> {
-  const entry = (await session.catalog.current()).table(name);
-  if (entry?.kind === "table" && entry.managed) {
-    const { storage, path } = session.catalog.locationOf(entry);
-    await storage.deleteFolder(path);
-  }
-  await session.catalog.change((state) => (state.has(name) ? [{ name, entry: null }] : []));
-}
-
 function schemasIn(state: CatalogState, name: Namespace): Namespace[] {
   return name.length === 2 ? [name] : state.children(name).map((schema) => [name[0], schema]);
 }
@@ -98,6 +90,10 @@ export async function dropNamespace(
   for (const table of tablesIn(state, name)) {
     if (cascade || !(await findTable(session, table))) await dropEntry(session, table);
   }
+  await clearFolders(
+    session,
+    ({ table, outcome }) => !outcome && name.every((part, index) => part === table[index]),
+  );
   await session.catalog.change((latest) => {
     if (tablesIn(latest, name).length === 0)
       return [...schemasIn(latest, name), name].map((dropped) => ({ name: dropped, entry: null }));
@@ -121,7 +117,8 @@ export async function dropTableOrView(
     );
   }
   const name = tableName(parts, session.settings);
-  if ((await session.catalog.current()).has(name)) await dropEntry(session, name);
+  const state = await session.catalog.current();
+  if (state.has(name) || state.all("retired").some(leftBy(name))) await dropEntry(session, name);
   else if (!ifExists) throw tableNotFound(parts);
 }
 

@@ -40,7 +40,9 @@ export interface OptimizeRequest {
 
 const LIMITS = { minFileSize: 2 ** 30, maxFileSize: 2 ** 30, maxDeletedRowsRatio: 0.05 };
 
-function limit(settings: Settings, name: keyof typeof LIMITS): number {
+function limit(snapshot: Snapshot, settings: Settings, name: keyof typeof LIMITS): number {
+  const target = snapshot.property("targetFileSize");
+  if (target !== undefined && name !== "maxDeletedRowsRatio") return target;
   const key = `spark.databricks.delta.optimize.${name}`;
   const value = Number(settings.get(key) ?? LIMITS[name]);
   if (value >= 0) return value;
@@ -149,14 +151,18 @@ function binsOf(
   if (strategy === "zOrder" || full) return [files];
   if (strategy === "purge") {
     const stale = mayHaveDroppedColumns(snapshot) ? files : files.filter((file) => file.deletionVector);
-    return packed(stale, limit(settings, "maxFileSize"));
+    return packed(stale, limit(snapshot, settings, "maxFileSize"));
   }
-  const [minSize, maxDeleted] = [limit(settings, "minFileSize"), limit(settings, "maxDeletedRowsRatio")];
+  const [minSize, maxDeleted] = [
+    limit(snapshot, settings, "minFileSize"),
+    limit(snapshot, settings, "maxDeletedRowsRatio"),
+  ];
   const isDue = (file: AddFile): boolean =>
     (file.deletionVector?.cardinality ?? 0) > maxDeleted * (physicalRows(file) ?? 0) ||
     (strategy === "cluster" && !file.clusteringProvider);
   const candidates = files.filter((file) => file.size < minSize || isDue(file));
-  const bins = strategy === "cluster" ? [candidates] : packed(candidates, limit(settings, "maxFileSize"));
+  const bins =
+    strategy === "cluster" ? [candidates] : packed(candidates, limit(snapshot, settings, "maxFileSize"));
   return bins.filter((bin) => bin.length > 1 || bin.some((file) => file.deletionVector || isDue(file)));
 }
 
@@ -172,7 +178,7 @@ function rewriteBin(
   return writeData(change, zOrdered(change.x, rows, keys), {
     tracked: tracking.length > 0,
     dataChange: false,
-    fileBytes: limit(change.x.settings, "maxFileSize"),
+    fileBytes: limit(snapshot, change.x.settings, "maxFileSize"),
   });
 }
 

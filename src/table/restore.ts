@@ -1,12 +1,12 @@
 // RESTORE makes a new version with the rows, schema and properties of an earlier one.
 import {
   type AddFile,
-  deletionVectorPath,
   FIELD_KEYS,
   fileKey,
   readEach,
   removalOf,
   type Snapshot,
+  storedPaths,
   TableDefinition,
   schemaString,
   versionAtTime,
@@ -20,6 +20,7 @@ import { type Field, T } from "../types/index.js";
 import { clusteringColumns, clusteringDomain } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import { changeExistingTable } from "../writer/table-change.js";
+import { safeFromVacuum } from "./restore-copies.js";
 import { noResult, resultRows } from "./results.js";
 
 export type RestorePoint =
@@ -55,11 +56,8 @@ function filesOnlyIn(snapshot: Snapshot, other: Snapshot): AddFile[] {
 }
 
 async function requireFiles(earlier: Snapshot, files: readonly AddFile[]): Promise<void> {
-  const { storage, root } = earlier.log;
-  const vectors = files.flatMap(
-    ({ deletionVector }) => (deletionVector && deletionVectorPath(root, deletionVector)) ?? [],
-  );
-  const paths = [...files.map((file) => earlier.pathOf(file)), ...new Set(vectors)];
+  const { storage } = earlier.log;
+  const paths = [...new Set(files.flatMap((file) => storedPaths(earlier, file)))];
   const entries = await readEach(paths, (path) => storage.stat(path));
   const missing = paths.find((_, index) => !entries[index]);
   if (missing === undefined) return;
@@ -94,6 +92,7 @@ export function restore(session: SessionState, location: Location, point: Restor
     await requireFiles(earlier, restored);
     transaction.restoreMetadata(withCurrentMarks(earlier, latest));
     transaction.readWholeTable();
+    const added = await safeFromVacuum(transaction, earlier, restored);
     const metrics = {
       tableSizeAfterRestore: totalBytes(earlier.files),
       numOfFilesAfterRestore: earlier.files.length,
@@ -107,7 +106,7 @@ export function restore(session: SessionState, location: Location, point: Restor
         transaction,
         clusteringColumns(earlier).map((path) => path.join(".")),
       ),
-      ...restored.map((file) => ({ ...file, dataChange: true })),
+      ...added.map((file) => ({ ...file, dataChange: true })),
       ...removed.map((file) => removalOf(file, time)),
     ];
     const parameters = { version: point.version ?? null, timestamp: point.timestamp ?? null };

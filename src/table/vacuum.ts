@@ -1,22 +1,28 @@
-// VACUUM deletes only what it found by walking the table's own folder. The log only ever protects files.
+// VACUUM deletes only what it finds in the table's own folder, and of that only what a Delta writer has made.
 import {
-  deletionVectorPath,
+  assertWritable,
+  checksumPath,
+  commitNear,
   DeltaLog,
-  type FileAction,
-  isFileAction,
+  isLeftover,
+  type ListedFolder,
+  listFolders,
   type Operation,
-  readEach,
+  removalTimes,
+  retainedPaths,
   type Snapshot,
   Transaction,
-  assertWritable,
-  versionsFrom,
+  visibleFiles,
+  withoutPaths,
+  writersFiles,
 } from "../delta/index.js";
 import { IllegalArgumentException, warn } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import { currentScope, throwIfCancelled, withoutCancellation } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
-import { type Entry, escapePathName, inParallel, readingWidth, type Location } from "../storage/index.js";
+import type { Entry, Location } from "../storage/index.js";
+import { borrowedPaths } from "../writer/borrowed-files.js";
 import { totalBytes } from "../writer/data-files.js";
 import { resultRows, uriOf } from "./results.js";
 
@@ -30,8 +36,6 @@ export interface VacuumRequest {
 const HOUR = 3_600_000;
 const CHECK = "spark.databricks.delta.retentionDurationCheck.enabled";
 const IGNORE = "spark.databricks.delta.vacuum.retentionWindowIgnore.enabled";
-/** What a writer that was killed leaves behind. */
-const LEFTOVER = /^\.(staging-.*|.*\.tmp)$/;
 
 function retentionOf(snapshot: Snapshot, hours: number | undefined, settings: Settings): number {
   const own = snapshot.property("deletedFileRetentionDuration");
@@ -58,59 +62,49 @@ function retentionOf(snapshot: Snapshot, hours: number | undefined, settings: Se
   );
 }
 
-function isHidden(snapshot: Snapshot, name: string): boolean {
-  if (!/^[._]/.test(name) || name === "_change_data" || name === "_delta_index") return false;
-  return !snapshot.partitionFields.some((field) =>
-    name.startsWith(`${escapePathName(snapshot.physicalName(field))}=`),
+/** What killed writers left behind. */
+async function leftovers({ log }: Snapshot, folders: readonly ListedFolder[]): Promise<Entry[]> {
+  // Hidden names sort first, and so one page of a long log holds them.
+  const inLog = (await log.storage.list(log.folder.path, "", 1000)).filter(({ name }) =>
+    /^\..*\.tmp$/.test(name),
   );
+  return [...folders.flatMap(({ entries }) => entries.filter(isLeftover)), ...inLog];
 }
 
-/** The files and leftovers of each folder. Links, and tables inside this one's folder, are passed over. */
-async function walk(snapshot: Snapshot, folder: string): Promise<Entry[][]> {
-  throwIfCancelled();
-  const { storage, root } = snapshot.log;
-  const entries = (await storage.list(folder)).filter(({ kind }) => kind !== "link");
-  const log = entries.find(({ name }) => name === "_delta_log");
-  if (log && folder !== root) return [];
-  const visible = entries.filter(({ name }) => !isHidden(snapshot, name));
-  const leftovers = [...entries, ...(log ? await storage.list(log.path) : [])].filter(({ name }) =>
-    LEFTOVER.test(name),
-  );
-  const folders = visible.filter(({ kind }) => kind === "folder");
-  const below = await inParallel(folders, readingWidth(storage), ({ path }) => walk(snapshot, path));
-  return [[...visible.filter(({ kind }) => kind === "file"), ...leftovers], ...below.flat()];
+/**
+ * Those of the files that the table has let go of by `cutoff`. A checkpoint forgets removals, so the commits are asked
+ * about a file that the snapshot does not know. One that no commit names goes only if it is among `presumed`.
+ */
+async function expired(
+  snapshot: Snapshot,
+  files: readonly Entry[],
+  presumed: ReadonlySet<Entry>,
+  cutoff: number,
+): Promise<Entry[]> {
+  const paths = new Set(files.map(({ path }) => path));
+  let times = await removalTimes(snapshot, paths, snapshot.version + 1);
+  const unknown = files.filter(({ path }) => !times.has(path));
+  if (unknown.length > 0) {
+    const { commit } = await snapshot.log.earliest();
+    const needsAll = unknown.some((file) => !presumed.has(file));
+    times = await removalTimes(
+      snapshot,
+      paths,
+      needsAll ? commit : (await commitNear(snapshot, cutoff, commit)).version,
+    );
+  }
+  return files.filter((file) => (times.get(file.path) ?? (presumed.has(file) ? 0 : Infinity)) <= cutoff);
 }
 
-function pathsOf(snapshot: Snapshot, file: FileAction): string[] {
-  const vector = file.deletionVector && deletionVectorPath(snapshot.log.root, file.deletionVector);
-  return vector ? [snapshot.pathOf(file), vector] : [snapshot.pathOf(file)];
-}
-
-/** Those that a commit which is still in the log removed, or wrote for the change feed. */
-async function onlyLogged(snapshot: Snapshot, entries: readonly Entry[]): Promise<Entry[]> {
-  const { log } = snapshot;
-  const named = await readEach(
-    versionsFrom((await log.earliest()).commit, snapshot.version),
-    async (version) => {
-      const files = (await log.actions(version)).filter(isFileAction).filter(({ kind }) => kind !== "add");
-      return files.flatMap((file) => pathsOf(snapshot, file));
-    },
-  );
-  const paths = new Set(named.flat());
-  return entries.filter(({ path }) => paths.has(path));
-}
-
-function unneeded(snapshot: Snapshot, entries: readonly Entry[], cutoff: number): Entry[] {
-  const recent = snapshot.tombstones.filter(({ deletionTimestamp = 0 }) => deletionTimestamp > cutoff);
-  const needed = new Set([...snapshot.files, ...recent].flatMap((file) => pathsOf(snapshot, file)));
-  // The log may reach a file of this folder by another path, as through a link. Such a file is known by its name.
-  const walked = new Set(entries.map(({ path }) => path));
-  const elsewhere = new Set(
-    [...needed].filter((path) => !walked.has(path)).map((path) => path.split("/").at(-1)),
-  );
-  return entries.filter(
-    ({ path, name, modified }) => modified <= cutoff && !needed.has(path) && !elsewhere.has(name),
-  );
+/** With a file goes the checksum that Spark may have put beside it. */
+async function deleteEntries(
+  { storage }: DeltaLog,
+  entries: readonly Entry[],
+  listed: ReadonlySet<string>,
+): Promise<void> {
+  const files = entries.filter(({ kind }) => kind !== "folder").map(({ path }) => path);
+  await storage.deleteAll([...files.map(checksumPath).filter((path) => listed.has(path)), ...files]);
+  for (const { kind, path } of entries) if (kind === "folder") await storage.deleteFolder(path);
 }
 
 export async function vacuum(
@@ -126,11 +120,24 @@ export async function vacuum(
   const retention = retentionOf(snapshot, retentionHours, settings);
   const report = currentScope()?.startStep();
   report?.(0);
-  const folders = await walk(snapshot, log.root);
+  const folders = await listFolders(location);
   report?.(1);
   throwIfCancelled();
-  const found = lite ? await onlyLogged(snapshot, folders.flat()) : folders.flat();
-  const planned = unneeded(snapshot, found, now - retention);
+  const cutoff = now - retention;
+  const isOld = ({ modified }: Entry): boolean => modified <= cutoff;
+  const listed = new Set(folders.flatMap(({ entries }) => entries.map(({ path }) => path)));
+  const unneeded = async (version: Snapshot, entries: readonly Entry[]): Promise<Entry[]> => {
+    const unused = withoutPaths(entries, retainedPaths(version, cutoff), listed);
+    return unused.length > 0
+      ? withoutPaths(unused, await borrowedPaths(session.catalog, location, now), listed)
+      : [];
+  };
+  const presumed = new Set(lite ? [] : folders.flatMap((folder) => writersFiles(folder, snapshot)));
+  const candidates = await unneeded(snapshot, folders.flatMap(visibleFiles).filter(isOld));
+  const planned = [
+    ...(await expired(snapshot, candidates, presumed, cutoff)),
+    ...(lite ? [] : (await leftovers(snapshot, folders)).filter(isOld)),
+  ];
   if (dryRun)
     return resultRows(
       "path string",
@@ -152,11 +159,9 @@ export async function vacuum(
     metrics: { numFilesToDelete: planned.length, sizeOfDataToDelete: totalBytes(planned) },
   });
   await withoutCancellation(async () => {
-    // A RESTORE during the walk may have brought files back.
-    const doomed = unneeded(started, found, now - retention);
-    await readEach(doomed, ({ kind, path }) =>
-      kind === "folder" ? log.storage.deleteFolder(path) : log.storage.delete(path),
-    );
+    // A RESTORE or a clone may have come during the walk. A RESTORE from here on sees the start, and makes copies.
+    const doomed = await unneeded(started, planned);
+    await deleteEntries(log, doomed, listed);
     await record({
       operation: "VACUUM END",
       parameters: { status: "COMPLETED" },

@@ -1,9 +1,15 @@
 // A new table's name and folder. A managed Delta table is registered before its first commit, and exists from that commit on.
-import type { TableEntry, TableName } from "../catalog/index.js";
-import { AnalysisException, quoteNames } from "../errors/index.js";
+import { isDeepStrictEqual } from "node:util";
+import { type Catalog, retiring, type TableEntry, type TableName } from "../catalog/index.js";
+import { showsFirstWrite } from "../delta/index.js";
+import { AnalysisException, quoteNames, SparkException } from "../errors/index.js";
 import { holdsDeltaLog } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
+import { clearFolder, retiredEntry, type Warehouse } from "./retired-folders.js";
+
+interface HasCatalog {
+  readonly catalog: Catalog;
+}
 
 export function tableExists(name: readonly string[]): AnalysisException {
   return new AnalysisException(
@@ -13,7 +19,7 @@ export function tableExists(name: readonly string[]): AnalysisException {
   );
 }
 
-export function register(session: SessionState, name: TableName, entry: TableEntry): Promise<void> {
+export function register(session: HasCatalog, name: TableName, entry: TableEntry): Promise<void> {
   return session.catalog.change((state) => {
     const known = state.table(name);
     if (known && (known.kind === "view" || known.location !== entry.location)) throw tableExists(name);
@@ -27,14 +33,58 @@ export function register(session: SessionState, name: TableName, entry: TableEnt
  * Frees the name of a managed table whose creation failed. Should that creation still be running, either its commit is
  * seen here afterwards, or it sees that its name is gone when it registers again.
  */
-export async function forgetUnfinished(session: SessionState, name: TableName): Promise<void> {
+export async function forgetUnfinished(session: HasCatalog, name: TableName): Promise<void> {
   const { catalog } = session;
   const entry = (await catalog.current()).table(name);
   if (entry?.kind !== "table" || !entry.managed || entry.format !== "delta") return;
   const location = catalog.locationOf(entry);
   if (await holdsDeltaLog(location)) return;
   await catalog.change((state) => (state.table(name) === entry ? [{ name, entry: null }] : []));
-  if (await holdsDeltaLog(location)) await register(session, name, entry);
+  if (await holdsDeltaLog(location)) return register(session, name, entry);
+  if ((await location.storage.listNames(location.path)).length === 0) return;
+  // The creation counts as the folder's worker.
+  await catalog.change((state) =>
+    state.usesFolder(entry.location) ? [] : [retiring(entry.location, retiredEntry(name, entry))],
+  );
+}
+
+/**
+ * Creates a managed table of plain files. `write` fills the folder and gives the entry; the name appears after that.
+ * False where another process took the folder or the name first.
+ */
+export async function createManagedPlain(
+  warehouse: Warehouse,
+  name: TableName,
+  entry: TableEntry,
+  write: () => Promise<TableEntry>,
+): Promise<boolean> {
+  const { catalog } = warehouse;
+  const reserved = retiredEntry(name, entry);
+  let hasLost = false;
+  await catalog.change((state) => {
+    hasLost = state.usesFolder(entry.location);
+    return hasLost ? [] : [retiring(entry.location, reserved)];
+  });
+  if (hasLost) return false;
+  const written = await write().catch(async (error: unknown) => {
+    await clearFolder(warehouse, reserved).catch(() => undefined);
+    throw error;
+  });
+  await catalog.change((state) => {
+    hasLost = state.has(name) || !isDeepStrictEqual(state.retired(entry.location), reserved);
+    return hasLost ? [] : [retiring(entry.location, null), ...state.creating(name, written)];
+  });
+  if (hasLost) await clearFolder(warehouse, reserved);
+  return !hasLost;
+}
+
+export function writtenButUnnamed(name: TableName, { path }: Location, cause: unknown): SparkException {
+  return new SparkException(
+    "COMMIT_OUTCOME_UNKNOWN",
+    `The table at ${path} is committed, but the catalog may not have recorded its name ${quoteNames(name)}. ` +
+      "Do not write its rows again: name it with CREATE TABLE IF NOT EXISTS ... LOCATION and no query.",
+    { parameters: { path }, cause },
+  );
 }
 
 export function locationInUse(name: readonly string[], { path }: Location): AnalysisException {
@@ -45,19 +95,21 @@ export function locationInUse(name: readonly string[], { path }: Location): Anal
   );
 }
 
-/** DROP TABLE deletes a managed table's folder, so nothing else may be in it. */
+/** DROP TABLE could not tell a managed table's files from others of their kind. */
 export async function requireVacant(
-  session: SessionState,
+  { catalog }: HasCatalog,
   name: TableName,
-  location: Location,
+  entry: TableEntry,
 ): Promise<void> {
-  // The order matters: whoever fills the folder has registered it before.
-  const isEmpty = (await location.storage.list(location.path)).length === 0;
-  if (!isEmpty && !(await session.catalog.current()).has(name)) throw locationInUse(name, location);
+  const location = catalog.locationOf(entry);
+  // The order matters: whoever fills the folder has told the catalog before.
+  if ((await location.storage.listNames(location.path)).length === 0) return;
+  const state = await catalog.current();
+  if (!state.has(name) && !state.retired(entry.location)) throw locationInUse(name, location);
 }
 
-/** VACUUM would delete the files that a new log does not name. It leaves hidden ones alone. */
-export async function holdsStrayFiles(location: Location): Promise<boolean> {
-  const hasFiles = (await location.storage.list(location.path)).some((entry) => !/^[._]/.test(entry.name));
-  return hasFiles && !(await holdsDeltaLog(location));
+/** Whether the folder holds visible files that no Delta writer has come to. */
+export async function holdsStrayFiles({ storage, path }: Location): Promise<boolean> {
+  const entries = await storage.list(path);
+  return entries.some(({ name }) => !/^[._]/.test(name)) && !showsFirstWrite(entries);
 }

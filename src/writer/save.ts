@@ -16,19 +16,23 @@ import {
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { CreateMode } from "../sql/commands/index.js";
+import { isStorageError } from "../delta/index.js";
 import { locate, type Location, refuseStorageOptions } from "../storage/index.js";
 import { asNullable, sameType, type Struct, typeFromJson } from "../types/index.js";
 import { conformRelation } from "./assign.js";
 import { Expressions } from "./expressions.js";
 import { dataOf, type TableSpecification, type Write } from "./request.js";
 import {
+  createManagedPlain,
   forgetUnfinished,
   holdsStrayFiles,
   locationInUse,
   register,
   requireVacant,
   tableExists,
+  writtenButUnnamed,
 } from "./registration.js";
+import { clearFolders, leftBy } from "./retired-folders.js";
 import { mergeSchemas, schemaMismatch } from "./schema-merge.js";
 import { requireSameTable } from "./table-metadata.js";
 import { writeDelta } from "./write-delta.js";
@@ -87,13 +91,13 @@ function definedAs({ mode }: Write): Write["operation"] {
   return creation(mode === "overwrite" ? "createOrReplace" : "create", {}, true).operation;
 }
 
-/** Creates or replaces a table of plain files, whose schema the catalog keeps. */
-async function definePlain(
+/** Writes the files of a new or replaced plain table. Gives its entry, since the catalog keeps its schema. */
+async function fillPlain(
   session: SessionState,
   name: TableName,
   entry: TableEntry,
   write: TableWrite,
-): Promise<void> {
+): Promise<TableEntry> {
   const location = session.catalog.locationOf(entry);
   const { partitionBy = [], options } = write;
   const data = dataOf(write, undefined);
@@ -107,14 +111,23 @@ async function definePlain(
       ...write,
       mode: write.mode === "overwrite" ? "overwrite" : "append",
     });
-  await register(session, name, {
+  return {
     ...entry,
     schema: schema?.jsonValue(),
     partitionBy,
     options: Object.fromEntries(options),
     comment: write.table?.comment,
     properties: write.table?.properties && Object.fromEntries(write.table.properties),
-  });
+  };
+}
+
+async function definePlain(
+  session: SessionState,
+  name: TableName,
+  entry: TableEntry,
+  write: TableWrite,
+): Promise<void> {
+  await register(session, name, await fillPlain(session, name, entry, write));
 }
 
 /** Makes the Delta table at a place that the user chose, or adopts the one that is there. */
@@ -143,24 +156,61 @@ async function defineExternal(
   });
 }
 
-async function createTable(session: SessionState, name: TableName, write: TableWrite): Promise<void> {
-  const { catalog } = session;
-  const format = write.format ?? "delta";
-  const managed = write.location === undefined;
-  const entry: TableEntry = managed
-    ? catalog.managedEntry(name, format)
-    : { kind: "table", format, managed, location: locate(write.location, session.settings).path };
-  const location = catalog.locationOf(entry);
-  requireValidName(name);
-  await (managed ? requireVacant(session, name, location) : forgetUnfinished(session, name));
-  if (format !== "delta") return definePlain(session, name, entry, write);
-  if (managed) {
-    await register(session, name, entry);
-    await (write.commit ?? writeDelta)(session, location, { operation: definedAs(write), ...write, managed });
-  } else {
-    await defineExternal(session, name, location, write);
+async function createExternal(
+  session: SessionState,
+  name: TableName,
+  entry: TableEntry,
+  write: TableWrite,
+): Promise<void> {
+  if (entry.format !== "delta") return definePlain(session, name, entry, write);
+  const location = session.catalog.locationOf(entry);
+  await defineExternal(session, name, location, write);
+  await register(session, name, entry).catch((error: unknown) => {
+    throw isStorageError(error) ? writtenButUnnamed(name, location, error) : error;
+  });
+}
+
+async function createManaged(
+  session: SessionState,
+  name: TableName,
+  format: string,
+  write: TableWrite,
+): Promise<void> {
+  const entry = session.catalog.managedEntry(name, format);
+  const location = session.catalog.locationOf(entry);
+  await requireVacant(session, name, entry);
+  if (format !== "delta") {
+    if (await createManagedPlain(session, name, entry, () => fillPlain(session, name, entry, write))) return;
+    return saveToTable(session, name, write);
   }
-  await register(session, name, entry);
+  const registered: TableEntry = write.commit ? entry : { ...entry, ownsFiles: true };
+  await register(session, name, registered);
+  await (write.commit ?? writeDelta)(session, location, {
+    operation: definedAs(write),
+    ...write,
+    managed: true,
+  });
+  // The table is committed and was registered. To report a failure would have its rows written again.
+  await register(session, name, registered).catch((error: unknown) => {
+    if (!isStorageError(error)) throw error;
+  });
+}
+
+async function createTable(session: SessionState, name: TableName, write: TableWrite): Promise<void> {
+  const { format = "delta", location } = write;
+  requireValidName(name);
+  // Only another managed Delta table can go on in the folder of an unfinished one.
+  if (location !== undefined || format !== "delta") await forgetUnfinished(session, name);
+  if (location === undefined) await createManaged(session, name, format, write);
+  else
+    await createExternal(
+      session,
+      name,
+      { kind: "table", format, managed: false, location: locate(location, session.settings).path },
+      write,
+    );
+  // What cannot be deleted now waits for the next DROP of this name.
+  await clearFolders(session, leftBy(name)).catch(() => undefined);
 }
 
 function writeIntoPlain(
@@ -215,6 +265,8 @@ export async function saveToTable(
   requireSameStorage(session, parts, found, write);
   if (found.entry.format !== "delta") return writeIntoPlain(session, found, write);
   if (!exists) return defineExternal(session, parts, found.location, write);
+  if (write.commit && found.name)
+    await register(session, found.name, { ...found.entry, ownsFiles: undefined });
   await (write.commit ?? writeDelta)(session, found.location, {
     operation: write.mode === "overwrite" && !write.mustExist ? definedAs(write) : undefined,
     ...write,

@@ -5,6 +5,7 @@ import {
   DeltaLog,
   notATable,
   type Operation,
+  refuseForeignParquet,
   type Snapshot,
   Transaction,
 } from "../delta/index.js";
@@ -52,6 +53,8 @@ export interface ChangeRequest {
   readonly location: Location;
   readonly options?: Options;
   readonly tables?: LoadedTables;
+  /** Set where the change starts no table, or starts one from the files that are there. */
+  readonly allowsFiles?: boolean;
 }
 
 /** Starts a change on the table's latest version, or on none where there is no table. */
@@ -74,6 +77,7 @@ export async function changeTableIn<Result>(
   const log = DeltaLog.of(location);
   const snapshot = await log.find();
   if (snapshot) await snapshotFor(log, action, snapshot);
+  else if (!request.allowsFiles) await refuseForeignParquet(location);
   const transaction = new Transaction(log, snapshot, session);
   trackReads(action, transaction);
   const txn = idempotenceOf(session, options);
@@ -107,7 +111,7 @@ export function changeExistingTable<Result>(
   request: ChangeRequest,
   work: (change: TableChange, snapshot: Snapshot) => Promise<Result>,
 ): Promise<Result> {
-  return changeTable(session, request, (change, snapshot) =>
+  return changeTable(session, { ...request, allowsFiles: true }, (change, snapshot) =>
     snapshot ? work(change, snapshot) : Promise.reject(notATable(request.location.path)),
   );
 }

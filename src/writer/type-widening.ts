@@ -5,24 +5,12 @@ import {
   childTypes,
   type DataType,
   type Field,
-  holdsExactly,
-  integerBits,
-  isIntegral,
   isNested,
   type Json,
   sameType,
-  T,
 } from "../types/index.js";
 
-/** The changes that Delta's type widening allows. */
-export function canWiden(from: DataType, to: DataType): boolean {
-  if (isIntegral(from) && isIntegral(to)) return integerBits(to) > integerBits(from);
-  if (to.kind === "double") return from.kind === "float" || (isIntegral(from) && from.kind !== "long");
-  if (to.kind === "timestamp_ntz") return from.kind === "date";
-  // Parquet stores a byte and a short as an int, so the decimal must have room for one.
-  const stored = isIntegral(from) && from.kind !== "long" ? T.int : from;
-  return to.kind === "decimal" && !sameType(from, to) && holdsExactly(stored, to);
-}
+export { canWiden } from "../delta/index.js";
 
 function typeChanges(from: DataType, to: DataType, path: readonly string[]): Json[] {
   if (from.kind === "struct" || from.kind === "void" || sameType(from, to)) return [];

@@ -1,11 +1,12 @@
 // A checkpoint's rows as the JSON of a commit would give them, whichever writer chose its columns and their types.
-import { type Data, DataType, type RecordBatch, TimeUnit } from "apache-arrow";
+import { type Data, DataType, makeVector, type RecordBatch, type Timestamp, TimeUnit } from "apache-arrow";
 import { bitAt, decodeColumn } from "../../arrow/index.js";
 import { type DataType as SparkType, T } from "../../types/index.js";
 import { asBuffer } from "../../values/index.js";
 import { isActionKind, type LogAction, toAction } from "../actions.js";
 import { exactJson } from "../json.js";
 import { boundJson } from "../statistics.js";
+import { unwrappedMicros } from "./int96.js";
 
 /** Gives undefined for a null. */
 type Reader = (index: number) => unknown;
@@ -14,7 +15,8 @@ type Fields = Record<string, unknown>;
 function listReader({ valueOffsets }: Data, element: Reader): (index: number) => unknown[] {
   return (index) => {
     const elements: unknown[] = [];
-    for (let position = valueOffsets[index]; position < valueOffsets[index + 1]; position++)
+    const end = Number(valueOffsets[index + 1]);
+    for (let position = Number(valueOffsets[index]); position < end; position++)
       elements.push(element(position));
     return elements;
   };
@@ -35,18 +37,47 @@ function structReader(data: Data): Reader {
   };
 }
 
-/** The types that only `stats_parsed` has. INT96 times are left out: they overflow outside 1677 to 2262. */
+/** The numbers and dates that only `stats_parsed` has. */
 function boundType(type: DataType): SparkType | undefined {
   if (DataType.isDecimal(type) && type.bitWidth === 128) return T.decimal(type.precision, type.scale);
   if (DataType.isDate(type)) return T.date;
-  if (DataType.isFloat(type)) return T.double;
-  if (!DataType.isTimestamp(type) || type.unit !== TimeUnit.MICROSECOND) return undefined;
-  return type.timezone ? T.timestamp : T.timestampNtz;
+  return DataType.isFloat(type) ? T.double : undefined;
+}
+
+const TO_MICROS: Readonly<Record<TimeUnit, (stored: bigint) => bigint | undefined>> = {
+  [TimeUnit.SECOND]: (stored) => stored * 1_000_000n,
+  [TimeUnit.MILLISECOND]: (stored) => stored * 1000n,
+  [TimeUnit.MICROSECOND]: (stored) => stored,
+  [TimeUnit.NANOSECOND]: unwrappedMicros,
+};
+
+function timeReader(values: BigInt64Array, { unit, timezone }: Timestamp): Reader {
+  // INT96 comes as nanoseconds without a zone, though it holds an instant.
+  const type = timezone || unit === TimeUnit.NANOSECOND ? T.timestamp : T.timestampNtz;
+  return (index) => {
+    const micros = TO_MICROS[unit](values[index]);
+    return micros === undefined ? undefined : boundJson(micros, type);
+  };
+}
+
+/** The layouts that a writer's Arrow schema may ask for in place of plain strings and numbers. */
+function indirectReader(data: Data): Reader {
+  const vector = makeVector(data);
+  return (index) => {
+    const value: unknown = vector.get(index);
+    if (value instanceof Uint8Array) return asBuffer(value).toString();
+    return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  };
 }
 
 function presentReader(data: Data): Reader {
   const { type } = data;
-  if (DataType.isUtf8(type) || DataType.isLargeUtf8(type) || DataType.isBinary(type)) {
+  if (
+    DataType.isUtf8(type) ||
+    DataType.isLargeUtf8(type) ||
+    DataType.isBinary(type) ||
+    DataType.isLargeBinary(type)
+  ) {
     const bytes = asBuffer(data.values as Uint8Array);
     const offsets = data.valueOffsets;
     return (index) => bytes.toString("utf8", Number(offsets[index]), Number(offsets[index + 1]));
@@ -57,7 +88,10 @@ function presentReader(data: Data): Reader {
   }
   if (DataType.isBool(type)) return (index) => bitAt(data.values as Uint8Array, data.offset + index);
   if (DataType.isStruct(type)) return structReader(data);
-  if (DataType.isList(type)) return listReader(data, reader(data.children[0]));
+  if (DataType.isTimestamp(type)) return timeReader(data.values as BigInt64Array, type);
+  if (DataType.isDictionary(type) || DataType.isUtf8View(type) || DataType.isBinaryView(type))
+    return indirectReader(data);
+  if (DataType.isList(type) || DataType.isLargeList(type)) return listReader(data, reader(data.children[0]));
   if (DataType.isMap(type)) {
     const [key, value] = data.children[0].children.map(reader);
     const entries = listReader(data, (index) => [key(index), value(index) ?? null]);

@@ -61,5 +61,5 @@ export function encodeCheckpoint(
   const [add, ...others] = fields;
   const addType = T.struct([...(add.dataType as Struct).fields, ...parsed.map(({ field }) => field)]);
   const schema = T.struct([add.with({ dataType: addType }), ...others]);
-  return encodeParquet(encodeRows(rows, schema), schema);
+  return encodeParquet(encodeRows(rows, schema), schema, table.property("parquet.compression.codec"));
 }

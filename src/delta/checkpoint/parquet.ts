@@ -2,6 +2,7 @@
 import { type RecordBatch, tableFromIPC, tableToIPC } from "apache-arrow";
 import { tableOf } from "../../arrow/index.js";
 import type { Struct } from "../../types/index.js";
+import type { Codec } from "../properties.js";
 
 const BATCH_ROWS = 16_384;
 
@@ -10,11 +11,15 @@ export async function decodeParquet(bytes: Uint8Array): Promise<RecordBatch[]> {
   return tableFromIPC(readParquet(bytes, { batchSize: BATCH_ROWS }).intoIPCStream()).batches;
 }
 
-export async function encodeParquet(batches: readonly RecordBatch[], schema: Struct): Promise<Uint8Array> {
+export async function encodeParquet(
+  batches: readonly RecordBatch[],
+  schema: Struct,
+  codec: Codec = "snappy",
+): Promise<Uint8Array> {
   const { Compression, EnabledStatistics, Table, writeParquet, WriterPropertiesBuilder } =
     await import("parquet-wasm");
   const properties = new WriterPropertiesBuilder()
-    .setCompression(Compression.SNAPPY)
+    .setCompression(Compression[codec.toUpperCase() as Uppercase<Codec>])
     .setDictionaryEnabled(false)
     .setStatisticsEnabled(EnabledStatistics.Chunk)
     .build();

@@ -3,14 +3,12 @@ import { randomUUID } from "node:crypto";
 import { type TimeZone, UTC } from "../../values/index.js";
 import { type LogAction, serializeActions } from "../actions.js";
 import { versionName } from "../log-folder.js";
+import { checksumPath } from "../paths.js";
 import type { Snapshot } from "../snapshot.js";
 import { encodeCheckpoint } from "./encode.js";
 
 function tableActions(snapshot: Snapshot, now: number): LogAction[] {
-  const retention = snapshot.property("setTransactionRetentionDuration");
-  const transactions = [...snapshot.transactions.values()].filter(
-    ({ lastUpdated = 0 }) => retention === undefined || lastUpdated > now - retention,
-  );
+  const transactions = [...snapshot.transactions.values()].filter((txn) => !snapshot.hasExpired(txn, now));
   return [snapshot.protocol, snapshot.metadata, ...transactions, ...snapshot.domains.values()];
 }
 
@@ -55,5 +53,8 @@ export async function writeCheckpoint(snapshot: Snapshot, now: number, zone: Tim
   const isV2 = snapshot.supports("v2Checkpoint") && snapshot.property("checkpointPolicy") === "v2";
   const written = await (isV2 ? writeV2 : writeClassic)(snapshot, Math.floor(now), zone);
   const pointer = JSON.stringify({ version, ...written, numOfAddFiles: snapshot.files.length });
-  await log.storage.put(`${log.folder.path}/_last_checkpoint`, Buffer.from(`${pointer}\n`));
+  const path = `${log.folder.path}/_last_checkpoint`;
+  // Spark fails to read a local file whose checksum is that of its earlier contents.
+  if (!log.storage.remote) await log.storage.delete(checksumPath(path));
+  await log.storage.put(path, Buffer.from(`${pointer}\n`));
 }

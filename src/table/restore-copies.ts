@@ -1,0 +1,115 @@
+// A VACUUM that has started may delete a file at any later time, and the log cannot show whether it still runs or was
+// killed. So RESTORE brings such a file back as a copy, under a name that the VACUUM has not seen.
+import { randomUUID } from "node:crypto";
+import fs from "node:fs/promises";
+import {
+  actionPath,
+  type AddFile,
+  type CommitInfo,
+  deletionVectorPath,
+  type DeletionVector,
+  type FileAction,
+  missingDataFile,
+  newVectorId,
+  ofKind,
+  readEach,
+  type Snapshot,
+  storedPaths,
+  type Transaction,
+  versionsFrom,
+} from "../delta/index.js";
+import { guarded } from "../storage/local.js";
+
+const CHUNK_BYTES = 32 * 2 ** 20;
+
+/** The time up to which this commit announces that removed files will be deleted. */
+function announcedCutoff(info: CommitInfo | undefined): number {
+  if (info?.operation !== "VACUUM START" || String(info.operationMetrics?.numFilesToDelete) === "0")
+    return -Infinity;
+  const { defaultRetentionMillis = 0, specifiedRetentionMillis = Infinity } = info.operationParameters ?? {};
+  // Writers differ in which of the two they follow.
+  const retention = Math.min(Number(defaultRetentionMillis), Number(specifiedRetentionMillis)) || 0;
+  return (info.timestamp ?? Infinity) - retention;
+}
+
+/** Those of `paths` that a VACUUM since the earlier version has had the right to delete. */
+async function condemned(
+  earlier: Snapshot,
+  latest: Snapshot,
+  paths: ReadonlySet<string>,
+): Promise<Set<string>> {
+  const commits = await readEach(versionsFrom(earlier.version + 1, latest.version), async (version) => {
+    const actions = await latest.log.actions(version);
+    const relevant = (file: FileAction): string[] =>
+      storedPaths(latest, file).filter((path) => paths.has(path));
+    const removes = ofKind(actions, "remove");
+    return {
+      cutoff: announcedCutoff(ofKind(actions, "commitInfo")[0]),
+      removed: removes.flatMap((file) =>
+        relevant(file).map((path) => [path, file.deletionTimestamp ?? 0] as const),
+      ),
+      added: ofKind(actions, "add").flatMap(relevant),
+    };
+  });
+  const [removedAt, found] = [new Map<string, number>(), new Set<string>()];
+  for (const { cutoff, removed, added } of commits) {
+    for (const [path, time] of removed) removedAt.set(path, time);
+    for (const path of added) removedAt.delete(path);
+    if (cutoff > -Infinity) for (const [path, time] of removedAt) if (time <= cutoff) found.add(path);
+  }
+  return found;
+}
+
+async function copyFile(transaction: Transaction, from: string, to: string): Promise<void> {
+  const { storage, root } = transaction.log;
+  const size = (await storage.stat(from))?.size;
+  if (size === undefined) throw missingDataFile(from);
+  await storage.withStaging(root, async (folder) => {
+    const staged = `${folder}/copy`;
+    for (let offset = 0; offset < size; offset += CHUNK_BYTES) {
+      const bytes = await storage.read(from, { offset, length: Math.min(CHUNK_BYTES, size - offset) });
+      if (!bytes) throw missingDataFile(from);
+      await guarded("write", staged, () => fs.appendFile(staged, bytes));
+    }
+    transaction.wrote(to);
+    await storage.publish([{ from: staged, to }]);
+  });
+}
+
+/** The files to commit in place of `files`. An exclusive commit then covers any VACUUM that starts later. */
+export async function safeFromVacuum(
+  transaction: Transaction,
+  earlier: Snapshot,
+  files: readonly AddFile[],
+): Promise<AddFile[]> {
+  const { root } = transaction.log;
+  const paths = files
+    .flatMap((file) => storedPaths(earlier, file))
+    .filter((path) => path.startsWith(`${root}/`));
+  const atRisk =
+    paths.length > 0 ? await condemned(earlier, transaction.snapshot!, new Set(paths)) : new Set<string>();
+  const vectorIds = new Map<string, string>();
+  async function safeVector(vector: DeletionVector | undefined): Promise<DeletionVector | undefined> {
+    const path = vector && deletionVectorPath(root, vector);
+    if (!path || !atRisk.has(path)) return vector;
+    const copy = {
+      ...vector,
+      storageType: "u",
+      pathOrInlineDv: vectorIds.get(path) ?? newVectorId(),
+    } as const;
+    if (!vectorIds.has(path)) await copyFile(transaction, path, deletionVectorPath(root, copy)!);
+    vectorIds.set(path, copy.pathOrInlineDv);
+    return copy;
+  }
+  async function safePath(file: AddFile): Promise<string> {
+    const path = earlier.pathOf(file);
+    if (!atRisk.has(path)) return file.path;
+    const copy = path.replace(/[^/]*$/, `part-00000-${randomUUID()}.c000.parquet`);
+    await copyFile(transaction, path, copy);
+    return actionPath(copy.slice(root.length + 1));
+  }
+  const safe: AddFile[] = [];
+  for (const file of files)
+    safe.push({ ...file, path: await safePath(file), deletionVector: await safeVector(file.deletionVector) });
+  return safe;
+}

@@ -1,0 +1,109 @@
+// Empties the folder of a table that is gone, but for what is not that table's, and what its clones need.
+import type { Catalog, RetiredEntry } from "../catalog/index.js";
+import {
+  DeltaLog,
+  isHidden,
+  isStorageError,
+  isWritersFolder,
+  type ListedFolder,
+  listFolders,
+  removalTimes,
+  retainedPaths,
+  type Snapshot,
+  visibleFiles,
+  withoutPaths,
+  writersFiles,
+} from "../delta/index.js";
+import { canonicalPath, type Entry, type Location } from "../storage/index.js";
+import { borrowedPaths } from "./borrowed-files.js";
+
+export interface Remains {
+  /** Paths of files and folders that are somebody else's. */
+  readonly foreign: readonly string[];
+  readonly cloned: readonly string[];
+}
+
+interface Account {
+  readonly table?: Snapshot;
+  readonly paths: ReadonlySet<string>;
+}
+
+/** Those of `files` that the log names. A table with a damaged log can be dropped too. */
+async function accountOf(location: Location, files: readonly Entry[]): Promise<Account> {
+  try {
+    const table = files.length > 0 ? await new DeltaLog(location).find() : undefined;
+    if (!table) return { paths: new Set() };
+    const asked = new Set(files.map(({ path }) => path));
+    const removed = await removalTimes(table, asked, (await table.log.earliest()).commit);
+    return { table, paths: new Set([...retainedPaths(table, -Infinity), ...removed.keys()]) };
+  } catch (error) {
+    if (isStorageError(error)) throw error;
+    return { paths: new Set() };
+  }
+}
+
+/** The files that do not show by themselves that they are the table's. Any file in its place is rows of a plain table. */
+function doubtfulFiles(folder: ListedFolder, isDelta: boolean, table?: Snapshot): Entry[] {
+  if (!isDelta) return isWritersFolder(folder) ? [] : visibleFiles(folder);
+  const own = new Set(writersFiles(folder, table));
+  return visibleFiles(folder).filter((file) => !own.has(file));
+}
+
+/** Hidden names and links go with the table where they lie among its files, and stay in other people's folders. */
+function foreignExtras(folder: ListedFolder, { table, paths }: Account): string[] {
+  if (folder.isOtherTable) return [folder.path];
+  if (isWritersFolder(folder, table) || visibleFiles(folder).some(({ path }) => paths.has(path))) return [];
+  return folder.entries.filter((entry) => entry.kind === "link" || isHidden(entry)).map(({ path }) => path);
+}
+
+async function externalTablesIn(catalog: Catalog, { path: root }: Location): Promise<string[]> {
+  const [tables, prefix] = [(await catalog.current()).all("table"), canonicalPath(root)];
+  return tables
+    .filter(({ managed, location }) => !managed && `${canonicalPath(location)}/`.startsWith(`${prefix}/`))
+    .map(({ location }) => root + canonicalPath(location).slice(prefix.length));
+}
+
+async function deleteAllBut(
+  { storage, path: root }: Location,
+  folders: readonly ListedFolder[],
+  kept: readonly string[],
+): Promise<void> {
+  if (kept.length === 0) return storage.deleteFolder(root);
+  const staying = new Set(kept);
+  for (const path of kept)
+    for (let end = path.lastIndexOf("/"); end >= root.length; end = path.lastIndexOf("/", end - 1))
+      staying.add(path.slice(0, end));
+  const going = folders
+    .filter(({ path }) => staying.has(path))
+    .flatMap(({ entries }) => entries.filter(({ path }) => !staying.has(path)));
+  await storage.deleteAll(going.filter(({ kind }) => kind !== "folder").map(({ path }) => path));
+  for (const { kind, path } of going) if (kind === "folder") await storage.deleteFolder(path);
+}
+
+export async function deleteTableFiles(catalog: Catalog, entry: RetiredEntry, now: number): Promise<Remains> {
+  const location = catalog.locationOf({ managed: true, location: entry.location });
+  const isDelta = entry.format === "delta";
+  const external = await externalTablesIn(catalog, location);
+  const folders = (await listFolders(location)).filter(
+    ({ path }) => !external.some((table) => `${path}/`.startsWith(`${table}/`)),
+  );
+  const doubtful = folders.flatMap((folder) => doubtfulFiles(folder, isDelta));
+  const account = await accountOf(location, isDelta ? doubtful : []);
+  const strangers = folders
+    .flatMap((folder) => doubtfulFiles(folder, isDelta, account.table))
+    .filter(({ path }) => !account.paths.has(path));
+  const foreign = [
+    ...strangers.map(({ path }) => path),
+    ...folders.flatMap((folder) => foreignExtras(folder, account)),
+    ...external,
+  ];
+  const files = folders.flatMap(visibleFiles);
+  const borrowed = isDelta ? await borrowedPaths(catalog, location, now) : [];
+  const free = new Set(withoutPaths(files, borrowed, new Set(files.map(({ path }) => path))));
+  const cloned = files.filter((file) => !free.has(file)).map(({ path }) => path);
+  const kept = new Set([...foreign, ...cloned]);
+  // These go before the log does, which alone shows that they are the table's.
+  await location.storage.deleteAll(doubtful.map(({ path }) => path).filter((path) => !kept.has(path)));
+  await deleteAllBut(location, folders, [...kept]);
+  return { foreign, cloned };
+}

@@ -44,13 +44,15 @@ export function missingDataFile(file: string): SparkException {
 
 /** Whether the storage failed, rather than holding something that cannot be used. */
 export function isStorageError(error: unknown): boolean {
-  return !(error instanceof PySparkException) || error.condition.startsWith("STORAGE_");
+  return !(error instanceof PySparkException) || error.condition === "STORAGE_ERROR";
 }
+
+export const OUTCOME_UNKNOWN = "COMMIT_OUTCOME_UNKNOWN";
 
 export function unknownOutcome(root: string, version: number, cause: unknown): SparkException {
   const reason = cause instanceof Error ? cause.message.replace(/^\[.*?\] /, "") : String(cause);
   return new SparkException(
-    "COMMIT_OUTCOME_UNKNOWN",
+    OUTCOME_UNKNOWN,
     `It is unknown whether version ${version} of ${root} was committed. Look at the table's history before ` +
       `running the operation again. The storage said: ${reason}`,
     { parameters: { path: root, version: String(version) }, cause },

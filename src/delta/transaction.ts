@@ -1,7 +1,7 @@
 // Optimistic commits. A log file is never overwritten, and a commit follows only commits that it was checked against.
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { internalError, warn, withoutSecrets } from "../errors/index.js";
+import { internalError, PySparkException, warn, withoutSecrets } from "../errors/index.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
 import {
@@ -21,7 +21,12 @@ import { cleanUpLog } from "./clean-up.js";
 import { checkCommit } from "./commit-checks.js";
 import { type Attempt, checkConflicts, type IsolationLevel, type ReadPredicate, Reads } from "./conflicts.js";
 import { TableDefinition } from "./definition.js";
-import { ConcurrentWriteException, MetadataChangedException, ProtocolChangedException } from "./errors.js";
+import {
+  ConcurrentWriteException,
+  MetadataChangedException,
+  OUTCOME_UNKNOWN,
+  ProtocolChangedException,
+} from "./errors.js";
 import { assertWritable, type FeatureName } from "./features.js";
 import { markFirstWrite } from "./first-write.js";
 import { recordedTime } from "./history.js";
@@ -206,8 +211,8 @@ export class Transaction {
   }
 
   /**
-   * Gives the version that it made. After a `DeltaConcurrentModificationException` nothing was committed; after
-   * a storage error the commit may yet arrive, so its files must stay.
+   * Gives the version that it made. After a `DeltaConcurrentModificationException` nothing was committed; where
+   * a storage error leaves that in doubt, it says so and the files stay.
    */
   async commit(given: readonly CommitAction[], operation: Operation): Promise<Snapshot> {
     const actions = this.#prepare(given);
@@ -220,12 +225,28 @@ export class Transaction {
       base = latest;
       const time = await this.#timeAfter(base);
       throwIfCancelled();
-      this.#mayHaveCommitted = true;
-      const committed = await this.log.append(base, this.#finish(actions, operation, base, time), time);
+      const committed = await this.#append(base, this.#finish(actions, operation, base, time), time);
       if (!committed) continue;
       await this.#unmark();
       await this.#maintain(committed);
       return committed;
+    }
+  }
+
+  async #append(
+    base: Snapshot | undefined,
+    actions: readonly LogAction[],
+    time: number,
+  ): Promise<Snapshot | undefined> {
+    this.#mayHaveCommitted = true;
+    try {
+      return await this.log.append(base, actions, time);
+    } catch (error) {
+      // The commit was looked for and is not there, but a request to an object store may still be on its way.
+      this.#mayHaveCommitted =
+        this.log.storage.remote !== undefined ||
+        (error instanceof PySparkException && error.condition === OUTCOME_UNKNOWN);
+      throw error;
     }
   }
 

@@ -47,9 +47,10 @@ function fromText(value: string | null | undefined, type: DataType): Value {
     : castValue(value, T.string, type, { mode: "try", zone: UTC });
 }
 
-function codecOf({ options, x }: TableChange): ParquetWrite["compression"] {
+function codecOf({ options, transaction, x }: TableChange): ParquetWrite["compression"] {
   const name = (
     options.get("compression") ??
+    transaction.table.property("parquet.compression.codec") ??
     x.settings.get("spark.sql.parquet.compression.codec") ??
     "snappy"
   ).toLowerCase();
@@ -159,6 +160,7 @@ async function writeFiles(
       change.transaction.wrote(to);
       noteOwnFile(to);
     }
+    if (moves.length > 0) await change.transaction.prepareFolder();
     await log.storage.publish(moves);
     return placed.map(({ written, relative, partitionValues }) => ({
       written,
@@ -204,8 +206,12 @@ export async function writeData(
   rows: Relation,
   options: DataWrite = {},
 ): Promise<AddFile[]> {
-  const { tracked = false, dataChange = true, fileBytes = TARGET_FILE_BYTES } = options;
   const { table } = change.transaction;
+  const {
+    tracked = false,
+    dataChange = true,
+    fileBytes = table.property("targetFileSize") ?? TARGET_FILE_BYTES,
+  } = options;
   const columns = table.schema.fields.map(({ name }, index) => ({ ...rows.output[index], name }));
   const checks = dataChange ? tableChecks(table, columns, change.environment) : [];
   const extra = tracked ? [table.rowTrackingColumns!.rowId, table.rowTrackingColumns!.rowCommitVersion] : [];

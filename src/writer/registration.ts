@@ -1,7 +1,7 @@
 // A new table's name and folder. A managed Delta table is registered before its first commit, and exists from that commit on.
 import { isDeepStrictEqual } from "node:util";
 import { type Catalog, retiring, type TableEntry, type TableName } from "../catalog/index.js";
-import { showsFirstWrite } from "../delta/index.js";
+import { OUTCOME_UNKNOWN, showsFirstWrite } from "../delta/index.js";
 import { AnalysisException, quoteNames, SparkException } from "../errors/index.js";
 import { holdsDeltaLog } from "../reader/tables.js";
 import type { Location } from "../storage/index.js";
@@ -80,7 +80,7 @@ export async function createManagedPlain(
 
 export function writtenButUnnamed(name: TableName, { path }: Location, cause: unknown): SparkException {
   return new SparkException(
-    "COMMIT_OUTCOME_UNKNOWN",
+    OUTCOME_UNKNOWN,
     `The table at ${path} is committed, but the catalog may not have recorded its name ${quoteNames(name)}. ` +
       "Do not write its rows again: name it with CREATE TABLE IF NOT EXISTS ... LOCATION and no query.",
     { parameters: { path }, cause },

@@ -17,8 +17,7 @@ import { qualified } from "./leaves.js";
 import type { Context } from "./scope.js";
 import { castColumns, setOperation } from "./set-operation.js";
 
-const DEFAULT_MAX_LEVELS = 100;
-const UNLIMITED_LEVELS = 2 ** 31 - 1;
+const UNLIMITED = 2 ** 31 - 1;
 
 let lastRecursion = 0;
 
@@ -74,9 +73,8 @@ function fitToAnchor(step: Relation, anchor: Relation, settings: Settings): Rela
   );
 }
 
-function levelLimit(settings: Settings): number {
-  const limit = settings.integer("spark.sql.cteRecursionLevelLimit", DEFAULT_MAX_LEVELS);
-  return limit === -1 ? UNLIMITED_LEVELS : limit;
+function orUnlimited(limit: number): number {
+  return limit === -1 ? UNLIMITED : limit;
 }
 
 function analyzeRecursive({ name, columns, plan, maxLevels }: CommonTable, context: Context): Relation {
@@ -114,7 +112,7 @@ function analyzeRecursive({ name, columns, plan, maxLevels }: CommonTable, conte
     id,
     anchor,
     step,
-    maxLevels: maxLevels ?? levelLimit(settings),
+    maxLevels: maxLevels ?? orUnlimited(settings.value("spark.sql.cteRecursionLevelLimit")),
     output: build.unionAll([anchor, step]).output.map(renew),
   };
 }

@@ -8,6 +8,7 @@ import {
   type Expression,
   idsOf,
   isAggregate,
+  isDeterministic,
   literal,
   referencesOf,
   type Relation,
@@ -69,7 +70,13 @@ function inferKeys(items: readonly Typed[]): Typed[] {
 /** Undefined stands for GROUP BY ALL. */
 function resolveKeys(plan: SelectPlan, items: readonly Item[], scope: Scope): Typed[] | undefined {
   const keys = plan.groupBy?.keys ?? [];
-  if (keys !== "all") return expandStars(keys, scope).map((key) => resolveKey(key, items, scope));
+  const resolve = (key: Expression, position: number): Typed => {
+    const typed = resolveKey(key, items, scope);
+    // `groupBy` gives one expression as a key and as an item. Resolved twice, it would have two seeds.
+    const isItem = keys[position] === plan.items[position] && position < keys.length;
+    return isItem && !isDeterministic(typed) ? items[position].typed : typed;
+  };
+  if (keys !== "all") return expandStars(keys, scope).map(resolve);
   return canResolveColumn(["all"], scope)
     ? [resolveExpression({ kind: "column", name: ["all"] }, scope)]
     : undefined;
@@ -142,14 +149,15 @@ export function resolveClauses(plan: SelectPlan, input: Relation, context: Conte
     plan.windows && new Map([...plan.windows].map(([name, window]) => [settings.nameKey(name), window]));
   const plain: Scope = { ...scopeOf(input, context), windows };
   const timeWindows = groupingTimeWindows(plan, plain);
+  const timeWindow = (name: string): Typed | undefined =>
+    timeWindows.find(({ definition }) => settings.sameName(definition.name, name));
   const scope = (ambiguity?: string): Scope => ({
     ...plain,
-    alias: (name) =>
-      aliases.find(name, ambiguity) ??
-      timeWindows.find(({ definition }) => settings.sameName(definition.name, name)),
+    alias: (name) => aliases.find(name, ambiguity) ?? timeWindow(name),
   });
   const items = resolveItems(plan.items, scope("AMBIGUOUS_LATERAL_COLUMN_ALIAS"), aliases);
-  const keys = resolveKeys(plan, items, scope()) ?? inferKeys(items.map(({ typed }) => typed));
+  const keyScope = settings.value("spark.sql.groupByAliases") ? scope() : { ...plain, alias: timeWindow };
+  const keys = resolveKeys(plan, items, keyScope) ?? inferKeys(items.map(({ typed }) => typed));
   if (keys.some((key) => items.some(({ typed }) => typed === key) && aliases.usesAny(key))) {
     throw new AnalysisException(
       "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY",

@@ -15,7 +15,7 @@ export type Namespace = readonly [catalog: string] | SchemaName;
 const MAX_NAME_BYTES = 200;
 
 export function currentSchema(settings: Settings): SchemaName {
-  return [settings.get(CURRENT_CATALOG) ?? DEFAULT_CATALOG, settings.get(CURRENT_SCHEMA) ?? DEFAULT_SCHEMA];
+  return settings.currentSchema;
 }
 
 function complete(parts: readonly string[], length: number, settings: Settings): string[] {

@@ -18,8 +18,10 @@ export const UNIQUE_NAME = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}[^/]*$/;
 
 /** Which of a file's values are in the old calendar. */
 type Legacy = "none" | "timestamps" | "all";
+/** A file that Spark did not write does not say, so the session's rebase modes do. */
+type Calendar = Legacy | "unsaid";
 
-const remembered = new Map<string, Legacy>();
+const remembered = new Map<string, Calendar>();
 
 function legacyOf(footer: ReadonlyMap<string, string>): Legacy {
   const version = footer.get(SPARK_VERSION_KEY) ?? "";
@@ -27,9 +29,14 @@ function legacyOf(footer: ReadonlyMap<string, string>): Legacy {
   return footer.has(INT96_KEY) || version.startsWith("3.0.") ? "timestamps" : "none";
 }
 
-function remember(file: string, legacy: Legacy): void {
+function assumedLegacy({ settings }: Action): Legacy {
+  if (settings.value("spark.sql.parquet.datetimeRebaseModeInRead") !== "CORRECTED") return "all";
+  return settings.value("spark.sql.parquet.int96RebaseModeInRead") === "CORRECTED" ? "none" : "timestamps";
+}
+
+function remember(file: string, calendar: Calendar): void {
   if (remembered.size >= MAX_REMEMBERED_FILES) remembered.clear();
-  if (UNIQUE_NAME.test(file)) remembered.set(file, legacy);
+  if (UNIQUE_NAME.test(file)) remembered.set(file, calendar);
 }
 
 /** Spares a later scan the look at the footer of a file that this process wrote. */
@@ -37,8 +44,8 @@ export function noteOwnFile(file: string): void {
   remember(file, "none");
 }
 
-async function calendarsOf(files: readonly string[], action: Action): Promise<Map<string, Legacy>> {
-  const calendars = new Map(files.map((file) => [file, remembered.get(file) ?? "none"]));
+async function calendarsOf(files: readonly string[], action: Action): Promise<Map<string, Calendar>> {
+  const calendars = new Map(files.map((file) => [file, remembered.get(file) ?? "unsaid"]));
   const unknown = [...calendars.keys()].filter((file) => !remembered.has(file));
   if (unknown.length === 0) return calendars;
   const rows = await action.resultRows(
@@ -116,8 +123,11 @@ export async function refuseAncientValues(scan: Parquet, needed: Needed, action:
   );
   if (scan.anyCalendar || ordinals.length === 0) return;
   const calendars = await calendarsOf(scan.files, action);
+  const assumed = assumedLegacy(action);
+  const legacyIn = (calendar?: Calendar): Calendar | undefined =>
+    calendar === "unsaid" ? assumed : calendar;
   for (const legacy of ["all", "timestamps"] as const) {
-    const files = scan.files.filter((file) => calendars.get(file) === legacy);
+    const files = scan.files.filter((file) => legacyIn(calendars.get(file)) === legacy);
     if (files.length === 0) continue;
     for (const ordinal of ordinals) await refuseIn(scan, ordinal, files, legacy, action);
   }

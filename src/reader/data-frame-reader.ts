@@ -131,6 +131,7 @@ export class DataFrameReader {
     if (schema) this.schema(schema as SchemaArgument);
     this.#options.setKeywords(options);
     const paths = [path ?? this.#options.get("path") ?? []].flat().map((item) => requireString("path", item));
+    this.#format ??= this.#session.settings.value("spark.sql.sources.default")?.toLowerCase();
     const read = {
       format: this.#format,
       paths,

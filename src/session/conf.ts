@@ -11,7 +11,7 @@ export function settingText(key: string, value: unknown): string {
   throw wrongArgumentType(key, "a string, a number or a boolean", value);
 }
 
-/** `spark.conf`. Settings that lakeframe has no use for are kept and do nothing. */
+/** `spark.conf`. A setting that changes answers is followed or refused; any other is kept and does nothing. */
 export class RuntimeConfig {
   readonly #session: SessionState;
 

@@ -1,44 +1,102 @@
-/** Settings that change Spark's answers, of which only the default is followed. */
-export const FIXED: ReadonlyMap<string, string> = new Map([
-  ["spark.sql.ansi.doubleQuotedIdentifiers", "false"],
-  ["spark.sql.ansi.relationPrecedence", "false"],
-  ["spark.sql.charAsVarchar", "false"],
-  ["spark.sql.function.concatBinaryAsString", "false"],
-  ["spark.sql.function.eltOutputAsString", "false"],
-  ["spark.sql.groupByOrdinal", "true"],
-  ["spark.sql.json.enableExactStringParsing", "true"],
-  ["spark.sql.json.enablePartialResults", "true"],
-  ["spark.sql.legacy.allowNegativeScaleOfDecimal", "false"],
-  ["spark.sql.legacy.castComplexTypesToString.enabled", "false"],
-  ["spark.sql.legacy.charVarcharAsString", "false"],
-  ["spark.sql.legacy.codingErrorAction", "false"],
-  ["spark.sql.legacy.consecutiveStringLiterals.enabled", "false"],
-  ["spark.sql.legacy.createEmptyCollectionUsingStringType", "false"],
-  ["spark.sql.legacy.ctePrecedencePolicy", "CORRECTED"],
-  ["spark.sql.legacy.decimal.retainFractionDigitsOnTruncate", "false"],
-  ["spark.sql.legacy.exponentLiteralAsDecimal.enabled", "false"],
-  ["spark.sql.legacy.followThreeValuedLogicInArrayExists", "true"],
-  ["spark.sql.legacy.fromDayTimeString.enabled", "false"],
-  ["spark.sql.legacy.groupingIdWithAppendedUserGroupBy", "false"],
-  ["spark.sql.legacy.histogramNumericPropagateInputType", "true"],
-  ["spark.sql.legacy.integerGroupingId", "false"],
-  ["spark.sql.legacy.interval.enabled", "false"],
-  ["spark.sql.legacy.json.allowEmptyString.enabled", "false"],
-  ["spark.sql.legacy.literal.pickMinimumPrecision", "true"],
-  ["spark.sql.legacy.lpadRpadAlwaysReturnString", "false"],
-  ["spark.sql.legacy.nullValueWrittenAsQuotedEmptyStringCsv", "false"],
-  ["spark.sql.legacy.parser.havingWithoutGroupByAsWhere", "false"],
-  ["spark.sql.legacy.percentileDiscCalculation", "false"],
-  ["spark.sql.legacy.scalarSubqueryCountBugBehavior", "false"],
-  ["spark.sql.legacy.setopsPrecedence.enabled", "false"],
-  ["spark.sql.legacy.statisticalAggregate", "false"],
-  ["spark.sql.legacy.timeParserPolicy", "CORRECTED"],
-  ["spark.sql.legacy.typeCoercion.datetimeToString.enabled", "false"],
-  ["spark.sql.orderByOrdinal", "true"],
-  ["spark.sql.parser.escapedStringLiterals", "false"],
-  ["spark.sql.parser.quotedRegexColumnNames", "false"],
-  ["spark.sql.preserveCharVarcharTypeInfo", "false"],
-  ["spark.sql.retainGroupColumns", "true"],
-  ["spark.sql.stableDerivedColumnAlias.enabled", "false"],
-  ["spark.sql.timestampType", "TIMESTAMP_LTZ"],
+// Settings that change Spark's answers, of which only the default is followed. They come from a reading of every
+// entry of Spark's SQLConf and Delta's DeltaSQLConf; the others tune a cluster, or belong to what is refused by name.
+
+/** From the values that are followed, the default first and with `|` between them, to the keys that may have them. */
+type KeysByValue = Readonly<Record<string, string>>;
+
+function fixed(prefix: string, keysByValue: KeysByValue): [key: string, values: string[]][] {
+  return Object.entries(keysByValue).flatMap(([values, keys]) =>
+    keys.split(/\s+/).map((key): [string, string[]] => [prefix + key, values.split("|")]),
+  );
+}
+
+/** These bear on the analysis of a query, which is lakeframe's in every session. */
+const OF_QUERIES = fixed("spark.sql.", {
+  true: `allowNamedFunctionArguments analyzer.failAmbiguousSelfJoin analyzer.preferColumnOverLcaInArrayIndex
+    analyzer.scalarSubqueryAllowGroupByColumnEqualToConstant crossJoin.enabled groupByOrdinal
+    icu.caseMappings.enabled json.enableExactStringParsing json.enablePartialResults
+    lateralColumnAlias.enableImplicitResolution legacy.followThreeValuedLogicInArrayExists
+    legacy.histogramNumericPropagateInputType legacy.literal.pickMinimumPrecision operatorPipeSyntaxEnabled
+    orderByOrdinal retainGroupColumns selfJoinAutoResolveAmbiguity`,
+  false: `analyzer.allowSubqueryExpressionsInLambdasOrHigherOrderFunctions ansi.doubleQuotedIdentifiers
+    ansi.enforceReservedKeywords ansi.relationPrecedence charAsVarchar function.concatBinaryAsString
+    function.eltOutputAsString legacy.allowNegativeScaleOfDecimal
+    legacy.allowNullComparisonResultInArraySort legacy.allowParameterlessCount
+    legacy.allowStarWithSingleTableIdentifierInCount legacy.allowTempViewCreationWithMultipleNameparts
+    legacy.allowZeroIndexInFormatString legacy.bangEqualsNot legacy.castComplexTypesToString.enabled
+    legacy.charVarcharAsString legacy.codingErrorAction legacy.consecutiveStringLiterals.enabled
+    legacy.createEmptyCollectionUsingStringType legacy.decimal.retainFractionDigitsOnTruncate
+    legacy.disableMapKeyNormalization legacy.duplicateBetweenInput legacy.earlyEvalCurrentTime
+    legacy.exponentLiteralAsDecimal.enabled legacy.fromDayTimeString.enabled
+    legacy.groupingIdWithAppendedUserGroupBy legacy.identifierClause legacy.inSubqueryNullability
+    legacy.integerGroupingId legacy.interval.enabled legacy.json.allowEmptyString.enabled
+    legacy.lpadRpadAlwaysReturnString legacy.nullValueWrittenAsQuotedEmptyStringCsv
+    legacy.parameterSubstitution.constantsOnly legacy.parser.havingWithoutGroupByAsWhere
+    legacy.percentileDiscCalculation legacy.raiseErrorWithoutErrorClass
+    legacy.scalarSubqueryAllowGroupByNonEqualityCorrelatedPredicate legacy.scalarSubqueryCountBugBehavior
+    legacy.setopsPrecedence.enabled legacy.statisticalAggregate legacy.truncateForEmptyRegexSplit
+    legacy.typeCoercion.datetimeToString.enabled
+    optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled
+    optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled parser.escapedStringLiterals
+    parser.quotedRegexColumnNames preserveCharVarcharTypeInfo
+    pyspark.legacy.inferArrayTypeFromFirstElement.enabled pyspark.legacy.inferMapTypeFromFirstPair.enabled
+    stableDerivedColumnAlias.enabled`,
+  global_temp: `globalTempDatabase`,
+  CORRECTED: `legacy.ctePrecedencePolicy legacy.timeParserPolicy`,
+  TIMESTAMP_LTZ: `timestampType`,
+});
+
+const OF_FILES_AND_TABLES = fixed("spark.sql.", {
+  true: `defaultColumn.enabled defaultColumn.useNullsForMissingDefaultValues files.supportSecondOffsetFormat
+    jsonGenerator.writeNullIfWithDefaultValue legacy.viewSchemaBindingMode legacy.viewSchemaCompensation
+    parquet.int96AsTimestamp readSideCharPadding runSQLOnFiles sources.validatePartitionColumns
+    streaming.fileSource.schema.forceNullable`,
+  false: `files.ignoreCorruptFiles files.ignoreInvalidPartitionPaths legacy.allowAutoGeneratedAliasForView
+    legacy.allowEmptySchemaWrite legacy.allowNonEmptyLocationInCTAS legacy.createHiveTableByDefault
+    legacy.dataFrameWriterV2IgnorePathOption legacy.doLooseUpcast legacy.extraOptionsBehavior.enabled
+    legacy.inlineCTEInCommands legacy.keepCommandOutputSchema legacy.keepPartitionSpecAsStringLiteral
+    legacy.notReserveProperties legacy.parquet.nanosAsLong legacy.parquet.returnNullStructIfAllFieldsMissing
+    legacy.parseNullPartitionSpecAsStringLiteral legacy.pathOptionBehavior.enabled
+    legacy.skipTypeValidationOnAlterPartition legacy.storeAnalyzedPlanForView
+    legacy.useCurrentConfigsForView legacy.v1IdentifierNoCatalog parquet.fieldId.read.enabled
+    parquet.int96TimestampConversion`,
+  timestampAsOf: `timeTravelTimestampKey`,
+  versionAsOf: `timeTravelVersionKey`,
+  "100": `view.maxNestedViewDepth`,
+  "INT96|TIMESTAMP_MICROS": `parquet.outputTimestampType`,
+});
+
+const OF_DELTA = fixed("spark.databricks.delta.", {
+  true: `alter.replaceColumns.safe.enabled alterTable.changeColumn.checkExpressions alterTable.dropColumn.enabled
+    checkLatestSchemaOnRead clone.replaceEnabled convert.useCatalogSchema
+    convertEmptyToNullForStringPartitionCol dynamicPartitionOverwrite.enabled
+    generatedColumn.allowNullableIngest.enabled history.metricsEnabled identityColumn.enabled
+    insert.byName.schemaEvolution.enabled insert.preserveNullSourceStructs merge.preserveNullSourceStructs
+    replaceWhere.dataColumns.enabled replaceWhere.dataColumnsWithCDF.enabled skipRecordingEmptyCommits
+    timeTravel.parsing.strict timeTravel.resolveOnIdentifier.enabled`,
+  false: `alterLocation.bypassSchemaCheck alterTable.bypassCharVarcharToStringFix
+    changeDataFeed.allowTimeTravelOptionsForSchema
+    changeDataFeed.unsafeBatchReadOnIncompatibleSchemaChanges.enabled
+    constraints.allowUnenforcedNotNull.enabled constraints.assumesDropIfExists.enabled
+    convert.partitionValues.ignoreCastFailure createDataFrame.dropNullColumns
+    deltaTableBuilder.forceTablePropertyLowerCase.enabled
+    identityColumn.allowSyncIdentityToLowerHighWaterMark.enabled legacy.allowAmbiguousPathsInCreateTable
+    legacy.storeOptionsAsProperties replace.protocolDowngradeAllowed restore.protocolDowngradeAllowed
+    streaming.unsafeReadOnIncompatibleColumnMappingSchemaChanges.enabled
+    streaming.unsafeReadOnIncompatibleSchemaChangesDuringStreamStart.enabled
+    streaming.unsafeReadOnNullabilityChange.enabled streaming.unsafeReadOnPartitionColumnChanges.enabled
+    typeWidening.bypassUnsupportedTypeChangeCheck updateAndMergeCastingFollowsAnsiEnabledFlag
+    write.txnVersion.autoReset.enabled`,
+  endVersion: `changeDataFeed.defaultSchemaModeForColumnMappingTable`,
+  "4": `clusteredTable.numClusteringColumnsLimit`,
+  ALWAYS: `typeWidening.allowAutomaticWidening`,
+});
+
+export const FIXED: ReadonlyMap<string, readonly string[]> = new Map([
+  ...OF_QUERIES,
+  ...OF_FILES_AND_TABLES,
+  ...OF_DELTA,
 ]);
+
+/** Those that no Spark Connect server can follow for its session. */
+export const FIXED_EVERYWHERE: ReadonlyMap<string, readonly string[]> = new Map(OF_QUERIES);

@@ -1,6 +1,7 @@
-import { IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
+import { IllegalArgumentException, showValue } from "../errors/index.js";
 import { TimeZone } from "../values/index.js";
-import { FIXED } from "./fixed.js";
+import { checkSetting, defaultOf } from "./check.js";
+import { DECLARED, type SettingKey, type ValueOf } from "./declared.js";
 
 /** The version of Spark whose answers lakeframe gives. */
 export const SPARK_VERSION = "4.1.0";
@@ -8,14 +9,6 @@ export const SPARK_VERSION = "4.1.0";
 export const WAREHOUSE = "spark.sql.warehouse.dir";
 /** The address of the session's Spark Connect server, without its parameters. */
 export const REMOTE = "spark.remote";
-
-const DEFAULTS: ReadonlyMap<string, string> = new Map([
-  ["spark.sql.ansi.enabled", "true"],
-  ["spark.sql.caseSensitive", "false"],
-  ["spark.sql.session.timeZone", "UTC"],
-  [WAREHOUSE, "spark-warehouse"],
-  ["lakeframe.rows.long", "number"],
-]);
 
 /** The settings on which the analyzer and a server must agree, whatever that server's defaults are. */
 export const ANSWER_KEYS: readonly string[] = [
@@ -26,17 +19,6 @@ export const ANSWER_KEYS: readonly string[] = [
   "spark.sql.legacy.timeParserPolicy",
   "spark.sql.legacy.interval.enabled",
 ];
-
-function refuseUnfollowed(explicit: ReadonlyMap<string, string>): void {
-  for (const [key, value] of explicit) {
-    const followed = FIXED.get(key);
-    if (followed && value.trim().toLowerCase() !== followed.toLowerCase())
-      throw notSupported(
-        `Setting ${key} to ${showValue(value)}`,
-        `Leave it at ${followed}, Spark's default.`,
-      );
-  }
-}
 
 export function invalidSetting(key: string, text: string, expected: string): IllegalArgumentException {
   return new IllegalArgumentException(
@@ -54,17 +36,35 @@ export class Settings {
   /** Whether a Spark Connect server runs the plans. */
   readonly remote: boolean;
 
-  constructor(readonly explicit: ReadonlyMap<string, string> = new Map()) {
-    refuseUnfollowed(explicit);
+  /** Only the settings in `unchecked` are judged: the others have been before. */
+  constructor(
+    readonly explicit: ReadonlyMap<string, string> = new Map(),
+    unchecked: Iterable<readonly [string, string]> = explicit,
+  ) {
     this.remote = explicit.has(REMOTE);
-    this.ansi = this.flag("spark.sql.ansi.enabled", true);
-    this.caseSensitive = this.flag("spark.sql.caseSensitive", false);
-    this.zone = TimeZone.of(this.get("spark.sql.session.timeZone")!);
-    this.longAsBigint = this.choice("lakeframe.rows.long", ["number", "bigint"]) === "bigint";
+    for (const [key, text] of unchecked) checkSetting(key, text, this.remote);
+    this.ansi = this.value("spark.sql.ansi.enabled");
+    this.caseSensitive = this.value("spark.sql.caseSensitive");
+    this.zone = TimeZone.of(this.value("spark.sql.session.timeZone"));
+    this.longAsBigint = this.value("lakeframe.rows.long") === "bigint";
   }
 
   get(key: string): string | undefined {
-    return this.explicit.get(key) ?? DEFAULTS.get(key) ?? FIXED.get(key);
+    return this.explicit.get(key) ?? defaultOf(key);
+  }
+
+  value<Key extends SettingKey>(key: Key): ValueOf<Key> {
+    const { parse, fallback } = DECLARED[key];
+    const text = this.explicit.get(key) ?? fallback;
+    return (text === undefined ? undefined : parse(text)) as ValueOf<Key>;
+  }
+
+  /** The catalog and schema in which short names are looked up. */
+  get currentSchema(): readonly [catalog: string, schema: string] {
+    return [
+      this.value("lakeframe.currentCatalog") ?? this.value("spark.sql.defaultCatalog"),
+      this.value("lakeframe.currentSchema") ?? this.value("spark.sql.catalog.spark_catalog.defaultDatabase"),
+    ];
   }
 
   flag(key: string, fallback: boolean): boolean {
@@ -91,7 +91,7 @@ export class Settings {
     const explicit = new Map(this.explicit);
     if (value === undefined) explicit.delete(key);
     else explicit.set(key, value);
-    return new Settings(explicit);
+    return new Settings(explicit, value === undefined ? [] : [[key, value]]);
   }
 
   /** What two names share exactly when they mean the same column. */

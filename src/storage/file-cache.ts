@@ -4,11 +4,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { warn } from "../errors/index.js";
 import type { Settings } from "../settings/settings.js";
-import { sizeSetting } from "../settings/size.js";
 import { storageError } from "./local-errors.js";
 
 const SIZE_KEY = "lakeframe.s3.cacheSize";
-const DEFAULT_BYTES = 4 * 2 ** 30;
 /** What the smallest file takes on a disk. It also bounds the number of copies. */
 const BLOCK_BYTES = 4096;
 
@@ -38,7 +36,7 @@ interface Slot {
 }
 
 class FileCache {
-  limit = DEFAULT_BYTES;
+  limit = Infinity;
   bytes = 0;
   readonly #bySource = new Map<string, Map<string, Slot>>();
   /** Those that nobody holds, the longest unused first. */
@@ -147,7 +145,7 @@ export class Lease {
 
   /** The cached copy, or else a new one. */
   async obtain<Facts>(recipe: Recipe<Facts>): Promise<Copy<Facts>> {
-    cache.limit = sizeSetting(this.settings, SIZE_KEY) ?? DEFAULT_BYTES;
+    cache.limit = this.settings.value(SIZE_KEY);
     for (;;) {
       const known = cache.slotsOf(recipe.source)?.get(recipe.variant);
       const slot = known ?? cache.add(recipe);

@@ -5,8 +5,27 @@ import { formatBigDecimal, formatDecimal, formatDouble, formatFloat } from "./nu
 import type { TimeZone } from "./time-zone.js";
 import { asBuffer, type CalendarValue, type MapEntries, type Value } from "./value.js";
 
-function hexBytes(bytes: Uint8Array): string {
-  return `[${Array.from(bytes, (byte) => byte.toString(16).toUpperCase().padStart(2, "0")).join(" ")}]`;
+/** The values of `spark.sql.binaryOutputStyle`. */
+const BINARY_STYLES = {
+  HEX_DISCRETE: (bytes: Buffer) =>
+    `[${bytes
+      .toString("hex")
+      .toUpperCase()
+      .replace(/..(?!$)/g, "$& ")}]`,
+  HEX: (bytes: Buffer) => bytes.toString("hex").toUpperCase(),
+  BASE64: (bytes: Buffer) => bytes.toString("base64").replace(/=+$/, ""),
+  BASIC: (bytes: Buffer) => `[${Int8Array.from(bytes).join(", ")}]`,
+  "UTF-8": String,
+} as const;
+
+/** A value as `show` prints it. */
+export function showText(
+  value: Value,
+  type: DataType,
+  zone: TimeZone,
+  binaryStyle: keyof typeof BINARY_STYLES = "HEX_DISCRETE",
+): string {
+  return formatValue(value, type, zone, "show", BINARY_STYLES[binaryStyle]);
 }
 
 /**
@@ -18,7 +37,7 @@ export function formatValue(
   type: DataType,
   zone: TimeZone,
   style: "cast" | "legacy" | "show" = "cast",
-  decode: (bytes: Buffer) => string = String,
+  decode: (bytes: Buffer) => string = style === "show" ? BINARY_STYLES.HEX_DISCRETE : String,
 ): string {
   if (value === null) return style === "show" ? "NULL" : "null";
   const inner = (part: Value, partType: DataType): string => formatValue(part, partType, zone, style, decode);
@@ -30,7 +49,7 @@ export function formatValue(
     case "decimal":
       return (style === "legacy" ? formatBigDecimal : formatDecimal)(value as bigint, type.scale);
     case "binary":
-      return style === "show" ? hexBytes(value as Uint8Array) : decode(asBuffer(value as Uint8Array));
+      return decode(asBuffer(value as Uint8Array));
     case "date":
       return formatDate(value as number);
     case "timestamp":

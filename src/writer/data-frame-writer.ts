@@ -186,6 +186,7 @@ export class DataFrameWriter {
         "PATH_NOT_FOUND",
         'No path is given. Pass one to save(), or set the option "path".',
       );
-    await this.#session.backend.saveToPath(path, { ...write, method: "save", format: this.#format });
+    const format = this.#format ?? this.#session.settings.value("spark.sql.sources.default")?.toLowerCase();
+    await this.#session.backend.saveToPath(path, { ...write, method: "save", format });
   }
 }

@@ -45,8 +45,7 @@ test("a sort larger than the memory limit spills", async () => {
   const spark = newSession({ "lakeframe.memoryLimit": "96m" });
   const padded = spark.range(1_500_000).selectExpr("id", "concat(repeat('x', 80), -id) AS text");
   expect(await padded.orderBy("text").offset(1_499_999).select("id").collect()).toEqual([{ id: 0 }]);
-  spark.conf.set("lakeframe.memoryLimit", "plenty");
-  await expect(spark.range(1).count()).rejects.toThrow(condition("INVALID_CONF_VALUE"));
+  expect(() => spark.conf.set("lakeframe.memoryLimit", "plenty")).toThrow(condition("INVALID_CONF_VALUE"));
 });
 
 test("values of every flat type cross the engine's buffers unchanged", async () => {

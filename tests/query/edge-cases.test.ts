@@ -43,7 +43,7 @@ test("the recursion limit is a whole number, or -1 for none", async () => {
     "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3) SELECT max(n) FROM r";
   const limited = (limit) => newSession({ "spark.sql.cteRecursionLevelLimit": limit }).sql(query);
   expect(await sortedRows(limited(-1))).toEqual([[3]]);
-  await expect(limited("many")).rejects.toEqual(condition("INVALID_CONF_VALUE"));
+  expect(() => limited("many")).toThrow(condition("INVALID_CONF_VALUE"));
 });
 
 test.each([

@@ -67,7 +67,7 @@ export const sessionFunctions: readonly FunctionDefinition[] = [
       doc: "The name of the current catalog.",
       examples: [{ sql: "current_catalog()", result: "spark_catalog" }],
     },
-    ({ settings }) => settings.get("lakeframe.currentCatalog") ?? "spark_catalog",
+    ({ settings }) => settings.currentSchema[0],
   ),
   defineKnownText(
     {
@@ -77,6 +77,6 @@ export const sessionFunctions: readonly FunctionDefinition[] = [
       display: () => "current_schema()",
       examples: [{ sql: "current_schema()", result: "default" }],
     },
-    ({ settings }) => settings.get("lakeframe.currentSchema") ?? "default",
+    ({ settings }) => settings.currentSchema[1],
   ),
 ];

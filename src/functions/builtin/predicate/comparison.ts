@@ -90,8 +90,11 @@ function comparison(name: string, holds: (order: number) => boolean, aliases?: s
 /** The engine takes seconds to plan a longer list. */
 const MAX_LISTED_VALUES = 2000;
 
-function lowerIn([value, ...list]: readonly Operand[], { script }: Lowering): Sql {
-  if (list.length === 0) return sql`false`;
+function lowerIn([value, ...list]: readonly Operand[], { script, call: { settings } }: Lowering): Sql {
+  if (list.length === 0) {
+    const keepsNull = settings.value("spark.sql.legacy.nullInEmptyListBehavior") ?? !settings.ansi;
+    return keepsNull ? sql`(CASE WHEN ${value} IS NOT NULL THEN false END)` : sql`false`;
+  }
   const constants = list.length > MAX_LISTED_VALUES ? list.map(({ constant }) => constant) : [undefined];
   const isPrimitive = (item: Value | undefined): boolean =>
     item === null || (item !== undefined && typeof item !== "object");

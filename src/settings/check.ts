@@ -1,0 +1,43 @@
+// Judges a setting when it is set, so that a slip shows at its line.
+import { IllegalArgumentException, notSupported, showValue, warn } from "../errors/index.js";
+import { DECLARED } from "./declared.js";
+import { FIXED, FIXED_EVERYWHERE } from "./fixed.js";
+import type { Declaration } from "./kinds.js";
+import { nearMiss } from "./near-miss.js";
+
+const DECLARATIONS: ReadonlyMap<string, Declaration> = new Map(Object.entries(DECLARED));
+
+export function defaultOf(key: string): string | undefined {
+  return DECLARATIONS.get(key)?.fallback ?? FIXED.get(key)?.[0];
+}
+
+function checkKey(key: string): void {
+  const isOwn = /^lakeframe\./i.test(key);
+  // Where Spark's own spelling has `.enabled`, it is often left out.
+  const meant = nearMiss(key, DECLARATIONS.keys()) ?? nearMiss(`${key}.enabled`, DECLARATIONS.keys());
+  if (meant)
+    throw new IllegalArgumentException(
+      "SQL_CONF_NOT_FOUND",
+      `There is no setting ${showValue(key)}. Did you mean ${meant}?`,
+      { parameters: { sqlConf: key, proposal: meant } },
+    );
+  if (isOwn) warn("UNKNOWN_SETTING", `lakeframe has no setting ${showValue(key)}, so it does nothing.`);
+}
+
+export function checkSetting(key: string, text: string, isRemote: boolean): void {
+  const declaration = DECLARATIONS.get(key);
+  if (declaration) {
+    if (declaration.parse(text) !== undefined) return;
+    throw new IllegalArgumentException(
+      "INVALID_CONF_VALUE.TYPE_MISMATCH",
+      `The setting ${key} is ${showValue(text)}; it must be ${declaration.expected}.`,
+    );
+  }
+  if (!FIXED.has(key)) return checkKey(key);
+  const followed = (isRemote ? FIXED_EVERYWHERE : FIXED).get(key);
+  if (followed?.every((value) => value.toLowerCase() !== text.trim().toLowerCase()))
+    throw notSupported(
+      `Setting ${key} to ${showValue(text)}`,
+      `Leave it at ${followed[0]}, Spark's default.`,
+    );
+}

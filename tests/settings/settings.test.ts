@@ -1,0 +1,89 @@
+import { functions as F } from "lakeframe";
+import { describe, expect, test } from "vitest";
+import { DECLARED } from "../../src/settings/declared.js";
+import { capturedWarnings } from "../support/files.js";
+import { condition, newSession, sortedRows } from "../support/session.js";
+
+describe("setting", () => {
+  test.each([
+    ["lakeframe.memorylimt", "lakeframe.memoryLimit"],
+    ["lakeframe.memorylimit", "lakeframe.memoryLimit"],
+    ["spark.sql.sources.partitionOverWriteMode", "spark.sql.sources.partitionOverwriteMode"],
+    ["spark.sql.session.timezone", "spark.sql.session.timeZone"],
+    ["spark.databricks.delta.schema.autoMerge", "spark.databricks.delta.schema.autoMerge.enabled"],
+  ])("the near miss %s is refused", async (key, proposal) => {
+    const refusal = expect.objectContaining({ parameters: { sqlConf: key, proposal } });
+    expect(() => newSession({ [key]: "x" })).toThrow(refusal);
+    const spark = newSession();
+    expect(() => spark.conf.set(key, "x")).toThrow(refusal);
+    await expect(spark.sql(`SET ${key} = x`)).rejects.toEqual(refusal);
+  });
+
+  test("a foreign key is kept, with a warning only if it claims to be lakeframe's", () => {
+    const warnings = capturedWarnings();
+    const spark = newSession({ "spark.sql.shuffle.partitions": 4, "lakeframe.turbo": true });
+    spark.conf.set("job.day", "monday");
+    expect(spark.conf.get("spark.sql.shuffle.partitions")).toBe("4");
+    expect(warnings).toEqual([expect.stringContaining("'lakeframe.turbo'")]);
+  });
+
+  test("a value of the wrong kind is refused at once, and the earlier one stays", () => {
+    const { conf } = newSession();
+    for (const key of ["spark.sql.sources.partitionOverwriteMode", "spark.sql.pivotMaxValues"]) {
+      const before = conf.get(key);
+      expect(() => conf.set(key, "dynamo")).toThrow(condition("INVALID_CONF_VALUE"));
+      expect(conf.get(key)).toBe(before);
+    }
+  });
+
+  test("every default can be read, and set again", () => {
+    const { conf } = newSession();
+    for (const [key, { fallback }] of Object.entries(DECLARED)) {
+      if (fallback === undefined || key === "spark.sql.warehouse.dir") continue;
+      expect(conf.get(key)).toBe(fallback);
+      conf.set(key, fallback);
+    }
+  });
+
+  test.each([
+    ["spark.sql.files.ignoreCorruptFiles", true, false],
+    ["spark.sql.legacy.keepPartitionSpecAsStringLiteral", true, false],
+    ["spark.sql.parquet.outputTimestampType", "TIMESTAMP_MILLIS", "TIMESTAMP_MICROS"],
+    ["spark.databricks.delta.dynamicPartitionOverwrite.enabled", false, true],
+  ])("%s, which changes answers, is refused where it is not followed", (key, refused, accepted) => {
+    const { conf } = newSession();
+    expect(() => conf.set(key, refused)).toThrow(condition("NOT_IMPLEMENTED"));
+    conf.set(key, accepted);
+  });
+});
+
+describe("following", () => {
+  test("groupByAliases", async () => {
+    const query = "SELECT id % 2 AS k, count(*) FROM range(3) GROUP BY k";
+    expect(await sortedRows(newSession().sql(query))).toHaveLength(2);
+    await expect(newSession({ "spark.sql.groupByAliases": false }).sql(query)).rejects.toEqual(
+      condition("UNRESOLVED_COLUMN"),
+    );
+  });
+
+  test.each([
+    [{}, false],
+    [{ "spark.sql.ansi.enabled": false }, null],
+    [{ "spark.sql.legacy.nullInEmptyListBehavior": true }, null],
+    [{ "spark.sql.ansi.enabled": false, "spark.sql.legacy.nullInEmptyListBehavior": false }, false],
+  ])("nullInEmptyListBehavior under %j", async (settings, ofNull) => {
+    const frame = newSession(settings).createDataFrame([[1], [null]], "n int");
+    expect(await sortedRows(frame.select("n", F.col("n").isin([])))).toEqual([
+      [1, false],
+      [null, ofNull],
+    ]);
+  });
+
+  test("defaultCatalog", async () => {
+    const spark = newSession({ "spark.sql.defaultCatalog": "dev" });
+    await spark.range(1).write.saveAsTable("t");
+    expect(await sortedRows(spark.sql("SELECT current_catalog(), id FROM dev.default.t"))).toEqual([
+      ["dev", 0],
+    ]);
+  });
+});

@@ -206,8 +206,8 @@ test("long chains and many rows", async () => {
 
 test("cache and checkpoint keep rows on the server", async () => {
   const spark = await remoteSession();
-  const random = () => spark.range(3).select(F.uuid());
-  const [cached, kept] = [random().cache(), await random().checkpoint()];
+  const changing = (rows) => spark.range(rows).select(F.unix_micros(F.current_timestamp()));
+  const [cached, kept] = [changing(3).cache(), await changing(2).checkpoint()];
   const first = await rowsOf(cached.union(kept));
   expect(await rowsOf(cached.union(kept))).toEqual(first);
   cached.unpersist();
@@ -227,6 +227,24 @@ test("a comparison that Spark settles by its types is settled", async () => {
 test("a random frame has the same values wherever it is used", async () => {
   const random = (await remoteSession()).range(5).select(F.expr("uuid()"));
   expect(await random.union(random).distinct().count()).toBe(5);
+});
+
+test("samples and splits keep their rows, and a seed gives the values that it gives here", async () => {
+  await expectSameRows((spark) =>
+    spark
+      .range(0, 20, 1, 1)
+      .coalesce(1)
+      .sample(0.5, 1)
+      .select(F.randn(2), F.uuid(3), F.uniform(1, 99, 4)),
+  );
+  const frame = (await remoteSession()).range(200).repartition(3);
+  const [small, large] = frame.randomSplit([1, 3]);
+  expect(await small.union(large).distinct().count()).toBe(200);
+  expect((await small.count()) + (await large.count())).toBe(200);
+  const drawn = frame
+    .sample(true, 0.5)
+    .selectExpr("id", "uniform(0, 1000)", "shuffle(array(1, 2, 3))", "randstr(3)");
+  expect(await rowsOf(drawn)).toEqual(await rowsOf(drawn));
 });
 
 test("partitioning and hints reach the server", async () => {

@@ -1,8 +1,15 @@
 // How the generated `F.*` functions turn JavaScript arguments into a call, by their registry entry.
 import { PySparkTypeError, quoteName } from "../errors/index.js";
-import { lookupFunction, type Parameter, parameterAt, refuseIfLeftOut } from "../functions/index.js";
+import {
+  lacksSeed,
+  lookupFunction,
+  newSeed,
+  type Parameter,
+  parameterAt,
+  refuseIfLeftOut,
+} from "../functions/index.js";
 import { column, type Expression } from "../plan/index.js";
-import { bindArguments, spread, withoutMapExtras } from "./arguments.js";
+import { bindArguments, isGiven, spread, withoutMapExtras } from "./arguments.js";
 import { Column, columnExpression, type ColumnOrLiteral, valueExpression } from "./column.js";
 
 /** A function's argument: a Column, a column's name, or a plain value other than a string. */
@@ -41,7 +48,9 @@ function inOrder(
     parameters.map((parameter) => parameter.name),
     args,
   );
-  const count = parameters.findLastIndex((parameter) => bound[parameter.name] !== undefined) + 1;
+  const isPassed = ({ name, seed }: Parameter): boolean =>
+    seed ? isGiven(bound[name]) : bound[name] !== undefined;
+  const count = parameters.findLastIndex(isPassed) + 1;
   return parameters.slice(0, count).map((parameter) => {
     if (bound[parameter.name] !== undefined) return bound[parameter.name];
     if (parameter.default) return new Column(parameter.default);
@@ -55,11 +64,10 @@ function inOrder(
 export function invokeFunction(name: string, args: readonly unknown[]): Column {
   const definition = lookupFunction(name);
   const given = inOrder(name, definition.parameters, withoutMapExtras(args));
-  return new Column({
-    kind: "call",
-    name,
-    args: given.map((value, position) => argumentExpression(value, parameterAt(definition, position))),
-  });
+  const values = given.map((value, position) => argumentExpression(value, parameterAt(definition, position)));
+  // As in PySpark, and unlike in SQL text, the Column keeps its seed wherever it is used.
+  if (lacksSeed(definition, values.length)) values.push(newSeed());
+  return new Column({ kind: "call", name, args: values });
 }
 
 /** Stands in `F` for a function that is left out. It has no published type, so TypeScript refuses it earlier. */

@@ -38,7 +38,6 @@ export interface ExpressionScope {
   readonly runtime: Runtime;
   /** The SQL of each column in reach. One that is missing belongs to an enclosing query. */
   readonly columns: ReadonlyMap<number, Sql>;
-  readonly inLambda?: boolean;
   readonly subquery: (node: Subquery, values: readonly Sql[]) => Sql;
 }
 
@@ -64,7 +63,7 @@ function enclosed(value: Sql): Sql {
 function invoke(node: Lambda, args: readonly Sql[], scope: ExpressionScope): Sql {
   const bind = (index: number, columns: Map<number, Sql>): Sql =>
     index === node.parameters.length
-      ? enclosed(compileExpression(node.body, { ...scope, columns, inLambda: true }))
+      ? enclosed(compileExpression(node.body, { ...scope, columns }))
       : share(args[index], (value) => bind(index + 1, columns.set(node.parameters[index].id, value)));
   return bind(0, new Map(scope.columns));
 }
@@ -130,7 +129,6 @@ function loweringOf(call: Call, scope: ExpressionScope, write?: AggregateWriter,
     call,
     settings,
     windowed,
-    inLambda: scope.inLambda === true,
     type: call.type,
     ansi: settings.ansi,
     now: runtime.now,

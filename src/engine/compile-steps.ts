@@ -24,7 +24,7 @@ import { filterStep } from "./compile-conditions.js";
 import { columnName, compileExpression } from "./compile-expression.js";
 import { compileAggregation, compileDeduplication, orderTerms } from "./compile-grouping.js";
 import { compileWindows, type InputOrder } from "./compile-window.js";
-import { hasSmallSources } from "./row-order.js";
+import { hasSmallSources, orderSource } from "./row-order.js";
 import { foldable, nest, onlyColumns, type Select, withColumn } from "./select.js";
 
 function neededOf<Column extends Named>(columns: readonly Column[], needed: Needed): Column[] {
@@ -193,17 +193,6 @@ function windowStep(
       return { ...added, columns: new Map([...kept.columns, ...added.columns]) };
     },
   };
-}
-
-/** The operator or the leaf that gave a relation's rows their order. */
-function orderSource(relation: Relation): Relation {
-  let source = relation;
-  for (;;) {
-    if (source.kind === "setOperation" && source.operator === "union") source = source.inputs[0];
-    else if ("input" in source && source.kind !== "sort" && source.kind !== "aggregate")
-      source = source.input;
-    else return source;
-  }
 }
 
 /** Numbers the rows before a step in which the engine loses their order, and sorts by that afterwards. */

@@ -25,7 +25,8 @@ import type { Action } from "./action.js";
 import { refuseAncientValues } from "./legacy-calendar.js";
 import { matchLayouts } from "./parquet-layout.js";
 import { type Demand, EVERY_ROW, readsRemoteFiles } from "./remote/remote-scan.js";
-import { withRowIds } from "./row-ids.js";
+import { withSequences } from "./row-sequences.js";
+import { findUnsettled, settled } from "./settled-order.js";
 import { findShared, type Sharing } from "./sharing.js";
 import { cachedRows, isCached } from "./cache.js";
 import type { Needed } from "./compilation.js";
@@ -115,6 +116,7 @@ export class SourceOpener {
   readonly shared = new Map<Relation, Sharing>();
   readonly #action: Action;
   readonly #toShare = new Map<Relation, Sharing>();
+  readonly #unsettled = new Set<Relation>();
   readonly #opened = new Map<Relation, Relation>();
 
   constructor(action: Action) {
@@ -123,6 +125,7 @@ export class SourceOpener {
 
   open(root: Relation, { filters, limit }: Demand = EVERY_ROW): Promise<Relation> {
     findShared(root).forEach((sharing, part) => this.#toShare.set(part, sharing));
+    findUnsettled(root).forEach((part) => this.#unsettled.add(part));
     return this.#part(root, filters, idsOf(root.output), limit);
   }
 
@@ -150,7 +153,10 @@ export class SourceOpener {
   ): Promise<Relation> {
     const action = this.#action;
     if (isCached(given)) return this.#part(await cachedRows(given, action), filters, needed);
-    const relation = withRowIds(bindInputFile(given));
+    const relation = withSequences(
+      bindInputFile(this.#unsettled.has(given) ? settled(given) : given),
+      needed,
+    );
     const { output } = relation;
     switch (relation.kind) {
       case "scan": {

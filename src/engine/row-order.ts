@@ -29,3 +29,14 @@ export function hasSmallSources(relation: Relation): boolean {
   }
   return true;
 }
+
+/** The operator or the leaf that gave a relation's rows their order. */
+export function orderSource(relation: Relation): Relation {
+  let source = relation;
+  for (;;) {
+    if (source.kind === "setOperation" && source.operator === "union") source = source.inputs[0];
+    else if ("input" in source && source.kind !== "sort" && source.kind !== "aggregate")
+      source = source.input;
+    else return source;
+  }
+}

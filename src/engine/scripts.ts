@@ -5,7 +5,7 @@ import { engineType, type Evaluator, type ScriptOptions } from "../functions/ind
 import { type DataType, T } from "../types/index.js";
 import type { Value } from "../values/index.js";
 import { logicalType } from "./logical-type.js";
-import { readColumn, writeVector } from "./vectors.js";
+import { numbersOf, readColumn, writeVector } from "./vectors.js";
 
 export interface Script extends ScriptOptions {
   readonly parameters: readonly DataType[];
@@ -48,16 +48,20 @@ export function hasScripts(): boolean {
 }
 
 function dispatch(info: duckdb.ScalarFunctionInfo, input: duckdb.DataChunk, output: duckdb.Vector): void {
-  const ids = readColumn(input, 0, T.long);
-  if (ids.length === 0) return;
-  const script = running.get(Number(ids[0]));
+  const count = duckdb.data_chunk_get_size(input);
+  if (count === 0) return;
+  const [id] = numbersOf(duckdb.data_chunk_get_vector(input, 0), 1, BigInt64Array);
+  const script = running.get(Number(id));
   if (!script) return duckdb.scalar_function_set_error(info, "The query has ended.");
   try {
     const columns = script.parameters.map((type, index) => readColumn(input, index + 1, type));
-    const results = ids.map((_, row): Value => {
-      const args = columns.map((column) => column[row]);
-      return !script.acceptsNull && args.includes(null) ? null : script.evaluate(...(args as never[]));
-    });
+    const { evaluate, acceptsNull } = script;
+    const results = new Array<Value>(count);
+    const args = new Array<Value>(columns.length);
+    for (let row = 0; row < count; row++) {
+      for (let index = 0; index < args.length; index++) args[index] = columns[index][row];
+      results[row] = !acceptsNull && args.includes(null) ? null : evaluate(...(args as never[]));
+    }
     writeVector(output, results, script.type);
   } catch (error) {
     duckdb.scalar_function_set_error(info, script.report(error));

@@ -8,6 +8,7 @@ import {
   type Relation,
   type Typed,
 } from "../plan/index.js";
+import { readsSequence } from "./row-sequences.js";
 
 /** A part with more operators than this is not copied: in a chain of diamonds the copies would double at each step. */
 const MAX_COPIED_OPERATORS = 24;
@@ -56,7 +57,7 @@ function isDependent(node: Relation, facts: ReadonlyMap<Relation, Facts>): boole
 export function findShared(root: Relation): Map<Relation, Sharing> {
   const { order, uses } = bottomUp(root);
   const shared = new Map<Relation, Sharing>();
-  if (order.every((node) => uses.get(node) === 1)) return shared;
+  if (order.every((node) => uses.get(node) === 1 && !readsSequence(node))) return shared;
   const facts = new Map<Relation, Facts>();
   for (const node of order) {
     const parts = partsOf(node).map((part) => facts.get(part)!);
@@ -66,6 +67,10 @@ export function findShared(root: Relation): Map<Relation, Sharing> {
       parts.some((part) => part.unrepeatable) ||
       !expressionsOf(node).every(isDeterministic);
     const dependent = isDependent(node, facts);
+    // A dependent part runs again for each outer row or level, and so would its inputs.
+    if (dependent)
+      for (const input of inputsOf(node))
+        if (facts.get(input)!.unrepeatable && !facts.get(input)!.dependent) shared.set(input, "unrepeatable");
     const isShared = uses.get(node)! > 1 && !dependent && (unrepeatable || operators > MAX_COPIED_OPERATORS);
     if (isShared) shared.set(node, unrepeatable ? "unrepeatable" : "large");
     facts.set(

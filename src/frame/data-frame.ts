@@ -382,7 +382,7 @@ export class DataFrame {
     return this.dropDuplicates(subset);
   }
 
-  /** About `fraction` of the rows. The same seed gives the same rows, but not those that Spark picks. */
+  /** About `fraction` of the rows. A seed picks the rows that Spark picks from one partition. */
   sample(fraction: number, seed?: number): DataFrame;
   sample(withReplacement: boolean, fraction: number, seed?: number): DataFrame;
   sample(...args: ByKeyword<{ withReplacement: boolean; fraction: number; seed: number }>): DataFrame;

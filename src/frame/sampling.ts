@@ -1,5 +1,4 @@
-// Random samples. They keep Spark's guarantees, not its choice of rows.
-import { randomInt } from "node:crypto";
+// Random samples, of the rows that Spark picks from one partition.
 import {
   bindArguments,
   columnExpression,
@@ -16,7 +15,9 @@ import {
   showValue,
   wrongArgumentType,
 } from "../errors/index.js";
-import { alias, bound, call, type Expression, literal, sorted } from "../plan/index.js";
+import { drawing, type FunctionDefinition, newSeed } from "../functions/index.js";
+import { poissonCounts } from "../functions/random/poisson.js";
+import { alias, bound, build, call, type Expression, literal } from "../plan/index.js";
 import { isOrderable, T } from "../types/index.js";
 import { resolveIn } from "./columns.js";
 import type { DataFrame } from "./data-frame.js";
@@ -24,7 +25,6 @@ import type { DataFrame } from "./data-frame.js";
 const MAX_COPIES = 10_000;
 /** A chance that a random double is too coarse to hit. */
 const NEGLIGIBLE = 1e-16;
-const RANDOM_STEPS = 2n ** 53n;
 
 function double(value: number): Expression {
   return literal(value, T.double);
@@ -33,7 +33,7 @@ function double(value: number): Expression {
 /** A missing seed is drawn now, so that every action on the sample sees the same rows. */
 function seedLiteral(seed: unknown): Expression {
   if (typeof seed === "bigint") return literal(BigInt.asIntN(64, seed), T.long);
-  return literal(BigInt(isGiven(seed) ? requireInteger("seed", seed) : randomInt(2 ** 31)), T.long);
+  return isGiven(seed) ? literal(BigInt(requireInteger("seed", seed)), T.long) : newSeed();
 }
 
 function requireFraction(given: unknown, max: number): number {
@@ -60,7 +60,24 @@ function keep(frame: DataFrame, condition: Expression): DataFrame {
   return frame.derive({ kind: "filter", input: frame.plan, condition });
 }
 
-/** The Poisson count, with this mean, that a uniform number stands for. */
+/** The rows whose random number lies from `low` up to `high`. */
+function between(frame: DataFrame, seed: Expression, low: number, high: number): DataFrame {
+  return withHelper(frame, call("rand", seed), (wider, uniform) =>
+    keep(wider, call("and", call(">=", uniform, double(low)), call("<", uniform, double(high)))),
+  );
+}
+
+function poissonCall(mean: number, seed: Expression): Expression {
+  const definition: FunctionDefinition = {
+    name: "poisson",
+    parameters: [{ name: "seed", type: T.long, seed: true }],
+    returns: T.int,
+    ...drawing((start) => poissonCounts(mean, start)),
+  };
+  return { ...call(definition.name, seed), definition };
+}
+
+/** The Poisson count that a uniform number stands for. A server's SQL has no other way to draw one. */
 function poisson(mean: number, uniform: Expression): Expression {
   const branches: Expression[] = [];
   let [count, logChance, total] = [0, -mean, 0];
@@ -78,12 +95,12 @@ export function sample(frame: DataFrame, args: readonly unknown[]): DataFrame {
   const given = bindArguments("sample", names, typeof args[0] === "number" ? [false, ...args] : args);
   const repeats = requireBoolean("withReplacement", given.withReplacement ?? false);
   const fraction = requireFraction(given.fraction, repeats ? MAX_COPIES : 1);
-  return withHelper(frame, call("rand", seedLiteral(given.seed)), (wider, uniform) => {
-    if (!repeats) return keep(wider, call("<", uniform, double(fraction)));
-    return wider.project([
-      { kind: "star" },
-      call("explode", call("array_repeat", literal(0, T.int), poisson(fraction, uniform))),
-    ]);
+  const seed = seedLiteral(given.seed);
+  if (!repeats) return between(frame, seed, 0, fraction);
+  const { remote } = frame.session;
+  return withHelper(frame, remote ? call("rand", seed) : poissonCall(fraction, seed), (wider, drawn) => {
+    const copies = call("array_repeat", literal(0, T.int), remote ? poisson(fraction, drawn) : drawn);
+    return wider.project([{ kind: "star" }, call("explode", copies)]);
   });
 }
 
@@ -105,13 +122,13 @@ export function sampleBy(frame: DataFrame, col: unknown, fractions: unknown, see
   );
 }
 
-/** A number from 0 up to 1 for each row, which does not depend on the order in which the rows arrive. */
-function stableUniform({ relation }: DataFrame, seed: unknown): Expression {
-  const keys = relation.output.filter(({ type }) => isOrderable(type)).map(bound);
-  const orderBy = (keys.length > 0 ? keys : [literal(0, T.int)]).map((key) => sorted(key));
-  const rank: Expression = { kind: "over", call: call("row_number"), window: { partitionBy: [], orderBy } };
-  const step = call("&", call("xxhash64", seedLiteral(seed), rank), literal(RANDOM_STEPS - 1n, T.long));
-  return call("/", step, double(Number(RANDOM_STEPS)));
+/** The splits do not overlap only if each sees the rows in the same order. */
+function inFixedOrder(frame: DataFrame): DataFrame {
+  const { relation, session } = frame;
+  const order = relation.output
+    .filter(({ type }) => isOrderable(type))
+    .map((expression) => ({ expression, ascending: true, nullsFirst: true }));
+  return order.length > 0 ? session.frame({ ...build.sort(relation, order), withinPartitions: true }) : frame;
 }
 
 export function randomSplit(frame: DataFrame, weights: unknown, seed: unknown): DataFrame[] {
@@ -124,17 +141,8 @@ export function randomSplit(frame: DataFrame, weights: unknown, seed: unknown): 
       "VALUE_NOT_POSITIVE",
       `The weights are ${showValue(weights)}; none may be negative, and one must be above 0.`,
     );
-  const uniform = stableUniform(frame, seed);
+  const [ordered, shared] = [inFixedOrder(frame), seedLiteral(seed)];
   return weights.map((_, index) =>
-    withHelper(frame, uniform, (wider, value) =>
-      keep(
-        wider,
-        call(
-          "and",
-          call(">=", value, double(bounds[index] / total)),
-          call("<", value, double(bounds[index + 1] / total)),
-        ),
-      ),
-    ),
+    between(ordered, shared, bounds[index] / total, bounds[index + 1] / total),
   );
 }

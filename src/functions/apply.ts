@@ -7,6 +7,7 @@ import { checkArgumentCount, parameterAt } from "./arity.js";
 import { castTo, describeExpected, implicitType } from "./coercion.js";
 import { knownValue } from "./constant.js";
 import { type Analysis, defineFunction, type FunctionDefinition, type Parameter } from "./definition.js";
+import { lacksSeed, newSeed } from "./random/seeds.js";
 import { findFunction, lookupFunction } from "./registry.js";
 
 export type CallModifiers = Pick<Call, "distinct" | "filter" | "ignoreNulls" | "withinGroup">;
@@ -105,6 +106,10 @@ export function applyFunction(
   modifiers: CallModifiers = {},
 ): Call {
   checkArgumentCount(definition, name, given.length);
+  if (lacksSeed(definition, given.length)) {
+    const seeded = applyFunction(definition, name, [...given, newSeed()], settings, modifiers);
+    return { ...seeded, label: displayCall({ definition, name, args: given }) };
+  }
   const defaults = definition.parameters.slice(given.length).flatMap((parameter) => parameter.default ?? []);
   const complete = [...given, ...defaults];
   const analysis = analysisOf(name, complete, settings, modifiers);

@@ -38,6 +38,8 @@ export interface Parameter {
   readonly constant?: boolean;
   /** In `F.*` a string here is text, not a column's name. */
   readonly text?: boolean;
+  /** A random function's last parameter. Where it is left out a seed is drawn, so that every action gives the same values. */
+  readonly seed?: boolean;
 }
 
 /** What an entry may use while its call is analysed. */
@@ -104,8 +106,6 @@ export interface Lowering extends Runtime {
   readonly ansi: boolean;
   /** Whether the call has an OVER clause. */
   readonly windowed: boolean;
-  /** Whether the call is in the body of a lambda. */
-  readonly inLambda: boolean;
   readonly withinGroup: readonly (TypedSql & { readonly ascending: boolean; readonly nullsFirst: boolean })[];
   /** Spark's cast. */
   cast(value: TypedSql, type: DataType, mode?: CastMode): TypedSql;

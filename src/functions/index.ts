@@ -6,6 +6,7 @@ export * from "./constant.js";
 export * from "./definition.js";
 export * from "./left-out.js";
 export * from "./ordering.js";
+export * from "./random/seeds.js";
 export * from "./registry.js";
 export * from "./relative-dates.js";
 export * from "./representation.js";

@@ -140,6 +140,8 @@ export interface Window extends Unary<"window"> {
 
 export interface Sort extends Unary<"sort"> {
   readonly order: readonly SortKey[];
+  /** A cluster sorts each partition by itself. */
+  readonly withinPartitions?: boolean;
 }
 
 export interface Limit extends Unary<"limit"> {

@@ -1,6 +1,7 @@
 // Checks that a plan can run batch by batch with no state, and gives the plan of one batch.
 import { sourcesOf } from "../engine/index.js";
 import { AnalysisException, notSupported } from "../errors/index.js";
+import { withNewSeeds } from "../functions/index.js";
 import {
   expressionsOf,
   findAll,
@@ -118,7 +119,10 @@ export class StreamPlan {
     return true;
   }
 
-  /** The plan over one slice for each of `scans`. Its current time is fixed, so that a replay gives the same rows. */
+  /**
+   * The plan over one slice for each of `scans`. Its current time is fixed, so that a replay gives the same rows.
+   * As in Spark it has seeds of its own, or each batch would repeat the random values of the first.
+   */
   batch(slices: readonly Source[], time: number): Relation {
     const sources = new Map<Source, Source>(this.scans.map(({ source }, index) => [source, slices[index]]));
     const swapped = new Map<Relation, Relation>();
@@ -129,7 +133,7 @@ export class StreamPlan {
         node.kind === "scan"
           ? { ...node, source: sources.get(node.source)! }
           : mapExpressions(withInputs(node, inputs), (expression) =>
-              atTime(expression, BigInt(time) * 1000n),
+              withNewSeeds(atTime(expression, BigInt(time) * 1000n)),
             ),
       );
     }

@@ -14,6 +14,10 @@ export class JavaRandom {
     return Number(this.#state >> BigInt(STATE_BITS - bits));
   }
 
+  nextLong(): bigint {
+    return BigInt.asIntN(64, (BigInt(this.#next(32)) << 32n) + BigInt(this.#next(32) | 0));
+  }
+
   nextDouble(): number {
     return (this.#next(26) * 2 ** 27 + this.#next(27)) / 2 ** 53;
   }

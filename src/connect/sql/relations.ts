@@ -61,7 +61,7 @@ interface From {
   readonly depth: number;
 }
 
-/** The server draws a seed each time it analyses a random call, so every use must go through one view. */
+/** A random call is not copied or moved, so every use goes through one view. */
 function isRandom(relation: Relation): boolean {
   return !expressionsOf(relation).every(isDeterministic);
 }
@@ -159,7 +159,10 @@ export class QueryWriter implements Surroundings {
       case "filter":
         return this.#clause(relation.input, (writer) => `WHERE ${writer.sql(relation.condition)}`);
       case "sort":
-        return this.#clause(relation.input, (writer) => `ORDER BY ${writer.order(relation.order)}`);
+        return this.#clause(
+          relation.input,
+          (writer) => `${relation.withinPartitions ? "SORT" : "ORDER"} BY ${writer.order(relation.order)}`,
+        );
       case "limit":
         return this.#clause(
           relation.input,

@@ -1,10 +1,10 @@
 // The order of an array's elements.
-import { randomInt } from "node:crypto";
 import { literal } from "../../../plan/index.js";
 import { isNested, T } from "../../../types/index.js";
-import { JavaRandom, type Value } from "../../../values/index.js";
-import { constantValue } from "../../constant.js";
+import type { Value } from "../../../values/index.js";
 import { defineFunction, type FunctionDefinition } from "../../definition.js";
+import { MersenneTwister } from "../../random/mersenne-twister.js";
+import { drawing, withoutNullSeed } from "../../random/seeds.js";
 import { literalSql } from "../../representation.js";
 import { raw, sql } from "../../sql.js";
 import { elementOf, itemAt, requireOrderable, sortList } from "./lists.js";
@@ -26,11 +26,14 @@ function extreme(end: "min" | "max", doc: string, result: number): FunctionDefin
   });
 }
 
-function shuffled(items: readonly Value[], random: JavaRandom): Value[] {
-  return items
-    .map((item) => ({ item, place: random.nextDouble() }))
-    .sort((a, b) => a.place - b.place)
-    .map(({ item }) => item);
+function shuffled(items: readonly Value[], random: MersenneTwister): Value[] {
+  const result: Value[] = [];
+  items.forEach((item, index) => {
+    const place = random.nextBelow(index + 1);
+    result[index] = result[place];
+    result[place] = item;
+  });
+  return result;
 }
 
 export const orderingFunctions: readonly FunctionDefinition[] = [
@@ -57,19 +60,17 @@ export const orderingFunctions: readonly FunctionDefinition[] = [
   defineFunction({
     name: "shuffle",
     doc: "An array's elements in a random order.",
-    deterministic: false,
     parameters: [
       { name: "col", type: "array" },
-      { name: "seed", type: T.long, constant: true, optional: true },
+      { name: "seed", type: T.long, constant: true, optional: true, seed: true },
     ],
-    // A null seed is none.
-    coerce: ([array, seed]) => (seed && constantValue(seed) !== null ? [array, seed] : [array]),
+    coerce: withoutNullSeed,
     returns: ([array]) => array.type,
     display: ([array]) => `shuffle(${array})`,
-    evaluate({ args: [, seed] }) {
-      const random = new JavaRandom(seed ? (constantValue(seed) as bigint) : BigInt(randomInt(2 ** 32)));
+    ...drawing((seed) => {
+      const random = new MersenneTwister(seed);
       return (items: Value[]) => shuffled(items, random);
-    },
+    }),
     examples: [{ sql: "sort_array(shuffle(array(1, 2, 3)))", result: [1, 2, 3] }],
   }),
 ];

@@ -3,27 +3,21 @@ import { AnalysisException, notSupported, SparkRuntimeException } from "../../..
 import { display } from "../../../plan/index.js";
 import { T } from "../../../types/index.js";
 import { constantValue } from "../../constant.js";
-import { defineFunction, type FunctionDefinition, type Operand } from "../../definition.js";
-import { asType, literalSql } from "../../representation.js";
-import { sql } from "../../sql.js";
-import { SeededRandom } from "../math/seeded-random.js";
+import { defineFunction, type FunctionDefinition } from "../../definition.js";
+import { MersenneTwister } from "../../random/mersenne-twister.js";
+import { drawing, withoutNullSeed } from "../../random/seeds.js";
+import { XorShift } from "../../random/xorshift.js";
+import { literalSql } from "../../representation.js";
 import { intParameter } from "../signatures.js";
 
 const ALPHANUMERIC = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const UUID_LAYOUT = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
+const HEX_DIGITS = Buffer.from("0123456789abcdef");
+const UUID_DASHES = [8, 13, 18, 23];
 
-function randomNumbers(seed: Operand | undefined): () => number {
-  if (!seed) return Math.random;
-  const generator = new SeededRandom(BigInt((seed.constant ?? 0) as number | bigint));
-  return () => generator.nextDouble();
-}
-
-function pick(characters: string, random: () => number): string {
-  return characters[Math.floor(random() * characters.length)];
-}
-
-function randomString(length: number, random: () => number): string {
-  if (length >= 0) return Array.from({ length }, () => pick(ALPHANUMERIC, random)).join("");
+function randomString(length: number, random: XorShift): string {
+  let text = "";
+  while (text.length < length) text += ALPHANUMERIC[Math.abs(random.nextInt() % ALPHANUMERIC.length)];
+  if (length >= 0) return text;
   throw new SparkRuntimeException(
     "INVALID_PARAMETER_VALUE.LENGTH",
     `The length in randstr must be 0 or more, but is ${length}.`,
@@ -31,19 +25,32 @@ function randomString(length: number, random: () => number): string {
   );
 }
 
-function randomUuid(random: () => number): string {
-  return UUID_LAYOUT.replace(/[xy]/g, (slot) => pick(slot === "x" ? "0123456789abcdef" : "89ab", random));
+function uuids(seed: bigint): () => string {
+  const random = new MersenneTwister(seed);
+  const text = Buffer.alloc(36, "-");
+  const places = [...text.keys()].filter((place) => !UUID_DASHES.includes(place));
+  const write = (word: number, bits: number): void => {
+    for (let digit = 0; digit < 8; digit++)
+      text[places[word * 8 + digit]] = HEX_DIGITS[(bits >>> (28 - 4 * digit)) & 15];
+  };
+  return () => {
+    write(0, random.nextInt());
+    // These fixed bits say that it is of version 4.
+    write(1, (random.nextInt() & ~0xf000) | 0x4000);
+    write(2, (random.nextInt() & 0x3fffffff) | 0x80000000);
+    write(3, random.nextInt());
+    return text.toString("latin1");
+  };
 }
 
 export const identifierFunctions: readonly FunctionDefinition[] = [
   defineFunction({
     name: "uuid",
     doc: "A random UUID of version 4.",
-    parameters: [{ name: "seed", type: [T.int, T.long], strict: true, optional: true }],
-    deterministic: false,
+    parameters: [{ name: "seed", type: [T.int, T.long], strict: true, optional: true, seed: true }],
+    coerce: withoutNullSeed,
     returns(args) {
-      if (args.length === 0 || constantValue(args[0]) !== undefined)
-        return { type: T.string, nullable: false };
+      if (constantValue(args[0]) !== undefined) return { type: T.string, nullable: false };
       throw new AnalysisException(
         "INVALID_PARAMETER_VALUE.LONG",
         `The seed of uuid must be a constant, but is "${display(args[0])}".`,
@@ -51,11 +58,7 @@ export const identifierFunctions: readonly FunctionDefinition[] = [
       );
     },
     display: () => "uuid()",
-    lower([seed], { script }) {
-      if (!seed) return asType(sql`uuid()`, T.string);
-      const random = randomNumbers(seed);
-      return script([], T.string, () => randomUuid(random), { volatile: true });
-    },
+    ...drawing(uuids),
     examples: [{ sql: "length(uuid())", result: 36 }],
   }),
   defineFunction({
@@ -63,16 +66,14 @@ export const identifierFunctions: readonly FunctionDefinition[] = [
     doc: "A string of random letters and digits. It is not fit for secrets.",
     parameters: [
       intParameter("length", { constant: true }),
-      { name: "seed", type: [T.int, T.long], optional: true, constant: true },
+      { name: "seed", type: [T.int, T.long], optional: true, constant: true, seed: true },
     ],
-    deterministic: false,
+    acceptsNull: true,
     returns: { type: T.string, nullable: false },
-    lower([{ constant: length }, seed], { script }) {
-      const random = randomNumbers(seed);
-      return script([], T.string, () => randomString((length as number | null) ?? 0, random), {
-        volatile: true,
-      });
-    },
+    ...drawing((seed) => {
+      const random = new XorShift(seed);
+      return (length: number | null) => randomString(length ?? 0, random);
+    }),
     examples: [{ sql: "length(randstr(8))", result: 8 }],
   }),
   defineFunction({
@@ -81,7 +82,7 @@ export const identifierFunctions: readonly FunctionDefinition[] = [
     parameters: [],
     deterministic: false,
     returns: { type: T.long, nullable: false },
-    // The engine numbers the rows of a single input and reads that column instead; see engine/row-ids.ts.
+    // The engine numbers the rows of a single input and reads that column instead; see engine/row-sequences.ts.
     lower() {
       throw notSupported(
         "monotonically_increasing_id() in a join condition or VALUES",

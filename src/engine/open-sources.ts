@@ -30,6 +30,7 @@ import { findUnsettled, settled } from "./settled-order.js";
 import { findShared, type Sharing } from "./sharing.js";
 import { cachedRows, isCached } from "./cache.js";
 import type { Needed } from "./compilation.js";
+import { withEagerUdfs } from "./eager-udfs.js";
 import { bindInputFile } from "./input-file.js";
 
 /** Rows in memory up to this many cells go into the query's text; more are loaded into a table. */
@@ -153,10 +154,8 @@ export class SourceOpener {
   ): Promise<Relation> {
     const action = this.#action;
     if (isCached(given)) return this.#part(await cachedRows(given, action), filters, needed);
-    const relation = withSequences(
-      bindInputFile(this.#unsettled.has(given) ? settled(given) : given),
-      needed,
-    );
+    const ordered = this.#unsettled.has(given) ? settled(given) : given;
+    const relation = withEagerUdfs(withSequences(bindInputFile(ordered), needed));
     const { output } = relation;
     switch (relation.kind) {
       case "scan": {

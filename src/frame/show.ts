@@ -1,6 +1,6 @@
 import { requireBoolean, requireInteger } from "../column/index.js";
 import { build } from "../plan/index.js";
-import { formatValue } from "../values/index.js";
+import { showText } from "../values/index.js";
 import { collectValues } from "./actions.js";
 import type { DataFrame } from "./data-frame.js";
 import { cellText, gridLines, recordLines } from "./text-table.js";
@@ -32,7 +32,15 @@ export async function showString(
     .slice(0, count)
     .map((row) =>
       relation.output.map(({ type }, index) =>
-        cellText(formatValue(row[index], type, session.settings.zone, "show"), width),
+        cellText(
+          showText(
+            row[index],
+            type,
+            session.settings.zone,
+            session.settings.value("spark.sql.binaryOutputStyle"),
+          ),
+          width,
+        ),
       ),
     );
   if (asRecords && rows.length === 0) return "(0 rows)";

@@ -54,16 +54,21 @@ export function textExpression(text: string): Expression {
   return { kind: "text", parse: (settings) => parseExpression(text, settings) };
 }
 
-/** @internal A string is SQL. A bare boolean is refused, because it comes from `===` or `!==` on a Column. */
-export function conditionExpression(given: unknown, name = "condition"): Expression {
-  const value = soleArgument(name, given);
-  if (typeof value === "string") return textExpression(value);
-  if (value instanceof Column) return value.expression;
-  if (typeof value !== "boolean") throw wrongArgumentType(name, "a Column or a SQL string", value);
+/** @internal A bare boolean is refused, because it comes from `!`, `===` or `!==` on a Column. */
+export function refuseBareBoolean<Given>(name: string, value: Given): Given {
+  if (typeof value !== "boolean") return value;
   throw new PySparkTypeError(
     "NOT_COLUMN_OR_STR",
-    `The ${name} is a plain ${value}. Compare Columns with equalTo() and notEqual(), not === and !==; for a constant, use F.lit(${value}).`,
+    `The ${name} is a plain ${value}, which is what !, === and !== make of a Column. Write F.not(b) for !b, a.equalTo(b) for a === b and a.notEqual(b) for a !== b; for a constant, F.lit(${value}).`,
   );
+}
+
+/** @internal A string is SQL. */
+export function conditionExpression(given: unknown, name = "condition"): Expression {
+  const value = refuseBareBoolean(name, soleArgument(name, given));
+  if (typeof value === "string") return textExpression(value);
+  if (value instanceof Column) return value.expression;
+  throw wrongArgumentType(name, "a Column or a SQL string", value);
 }
 
 /** An expression over a frame's columns. JavaScript's operators do not work on it: use `gt`, `plus`, `and` and the like. */

@@ -9,8 +9,15 @@ import {
   refuseIfLeftOut,
 } from "../functions/index.js";
 import { column, type Expression } from "../plan/index.js";
+import { T } from "../types/index.js";
 import { bindArguments, isGiven, spread, withoutMapExtras } from "./arguments.js";
-import { Column, columnExpression, type ColumnOrLiteral, valueExpression } from "./column.js";
+import {
+  Column,
+  columnExpression,
+  type ColumnOrLiteral,
+  refuseBareBoolean,
+  valueExpression,
+} from "./column.js";
 
 /** A function's argument: a Column, a column's name, or a plain value other than a string. */
 export type ColumnLike = ColumnOrLiteral;
@@ -24,15 +31,17 @@ function lambdaExpression(body: ColumnFunction): Expression {
     { length: Math.max(body.length, 1) },
     (_, index) => `${"xyz"[index] ?? "v"}_${++lastParameter}`,
   );
+  const result = body(...parameters.map((name) => new Column(column(name))));
   return {
     kind: "lambda",
     parameters,
-    body: valueExpression(body(...parameters.map((name) => new Column(column(name))))),
+    body: valueExpression(refuseBareBoolean("lambda's result", result)),
   };
 }
 
 function argumentExpression(value: unknown, parameter: Parameter | undefined): Expression {
   if (typeof value === "function") return lambdaExpression(value as ColumnFunction);
+  if (parameter?.name === "col" && parameter.type === T.boolean) refuseBareBoolean("condition", value);
   return typeof value === "string" && !parameter?.text ? columnExpression(value) : valueExpression(value);
 }
 

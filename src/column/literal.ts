@@ -4,6 +4,7 @@ import { isPlainObject } from "../syntax/keywords.js";
 import { containsKind, type DataType, fromUser, isNested, T, withoutLengthLimits } from "../types/index.js";
 import {
   type CalendarInterval,
+  dayStartedBy,
   type DayTimeInterval,
   inferType,
   type TimeZone,
@@ -59,5 +60,6 @@ export function literalOf(value: unknown, declared?: DataType | string): Express
     );
   }
   const type = literalType(value);
-  return literal(valueReader(type, UTC, "lit")(value), type);
+  const constant = literal(valueReader(type, UTC, "lit")(value), type);
+  return value instanceof Date ? { ...constant, day: dayStartedBy(value) } : constant;
 }

@@ -74,8 +74,8 @@ export class WindowSpec {
 
 const everyRow = new WindowSpec({ partitionBy: [], orderBy: [] });
 
-/** Starts a window: `F.rank().over(Window.partitionBy("dept").orderBy("pay"))`. */
-export const Window = {
+/** Starts a window: `F.rank().over(Window.partitionBy("dept").orderBy("pay"))`. `Window()` is all the rows. */
+export const Window = Object.assign((): WindowSpec => everyRow, {
   unboundedPreceding: -UNBOUNDED,
   unboundedFollowing: UNBOUNDED,
   currentRow: 0,
@@ -83,4 +83,4 @@ export const Window = {
   orderBy: (...cols: Columns): WindowSpec => everyRow.orderBy(...cols),
   rowsBetween: (...bounds: Bounds): WindowSpec => everyRow.rowsBetween(...bounds),
   rangeBetween: (...bounds: Bounds): WindowSpec => everyRow.rangeBetween(...bounds),
-} as const;
+} as const);

@@ -20,6 +20,7 @@ import {
 } from "../types/index.js";
 import { inferStruct, inferType, isRecord, type TimeZone, type Value, valueReader } from "../values/index.js";
 import { type DanfoColumn, danfoColumns } from "./danfo.js";
+import { refuseMisspeltFields } from "./misspelt-fields.js";
 
 export type SchemaArgument = DataType | string | readonly string[];
 
@@ -74,6 +75,7 @@ function fromRows(rows: readonly unknown[], schema: Struct, zone: TimeZone): Con
     const values = rows.slice(start, start + ROWS_PER_BATCH).map((row) => read(row) as Value[]);
     batches.push(...encodeRows(values, schema));
   }
+  refuseMisspeltFields(rows, schema);
   return { batches, schema };
 }
 

@@ -6,6 +6,7 @@ import { commonType, isDataType, T } from "../types/index.js";
 import { checkArgumentCount, parameterAt } from "./arity.js";
 import { castTo, describeExpected, implicitType } from "./coercion.js";
 import { knownValue } from "./constant.js";
+import { withDaysMeant } from "./day-literals.js";
 import { type Analysis, defineFunction, type FunctionDefinition, type Parameter } from "./definition.js";
 import { lacksSeed, newSeed } from "./random/seeds.js";
 import { findFunction, lookupFunction } from "./registry.js";
@@ -111,7 +112,7 @@ export function applyFunction(
     return { ...seeded, label: displayCall({ definition, name, args: given }) };
   }
   const defaults = definition.parameters.slice(given.length).flatMap((parameter) => parameter.default ?? []);
-  const complete = [...given, ...defaults];
+  const complete = [...withDaysMeant(definition.name, given), ...defaults];
   const analysis = analysisOf(name, complete, settings, modifiers);
   const args = (definition.coerce?.(complete, analysis) ?? complete).map((arg, position) => {
     const parameter = parameterAt(definition, position);

@@ -23,6 +23,7 @@ import {
   T,
   withoutLengthLimits,
 } from "../types/index.js";
+import { refuseShiftedDay } from "./day-literals.js";
 import type { Expected, TypeFamily } from "./definition.js";
 
 type Target = DataType | TypeFamily;
@@ -59,6 +60,7 @@ function castNode(child: Typed, type: DataType, settings: Settings, mode: CastMo
       `Cannot cast "${display(child)}" from "${child.type.sql()}" to "${type.sql()}".${nextStep}`,
     );
   }
+  refuseShiftedDay(child, type, settings.zone);
   const addsNull = mode === "try" ? !isUpCast(child.type, type) : castMayGiveNull(child.type, type);
   return {
     kind: "cast",

@@ -20,6 +20,8 @@ export interface Literal extends Typing {
   readonly ordinal?: boolean;
   /** For a timestamp: the zone in which a column's name shows it. */
   readonly zone?: TimeZone;
+  /** For a timestamp made of a Date at midnight: the day that it starts. */
+  readonly day?: number;
 }
 
 /** A column or a lambda's parameter. `id` is its identity; the name is only for people. */

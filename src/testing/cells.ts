@@ -34,6 +34,9 @@ function isList(cell: Cell): cell is readonly Cell[] {
 }
 
 function timeCell(value: string | Date, type: DataType, zone: TimeZone): string | undefined {
+  // An expected Date is read in UTC, on any machine.
+  if (value instanceof Date && type.kind === "timestamp_ntz" && !Number.isNaN(value.getTime()))
+    return `${type.kind} ${microsFromDate(value)}`;
   try {
     return `${type.kind} ${valueReader(type, zone, "")(value)}`;
   } catch {

@@ -2,8 +2,8 @@
 import { PySparkTypeError, PySparkValueError, showValue } from "../errors/index.js";
 import { isPlainObject } from "../syntax/keywords.js";
 import { type DataType, type Decimal, integerRange, isIntegral, type Struct } from "../types/index.js";
-import { daysOf } from "./calendar.js";
 import { parseDate, parseTimestamp, parseTimestampNtz } from "./datetime-text.js";
+import { dayMeantBy, requireOneWallClock } from "./day-meant.js";
 import { CalendarInterval, DayTimeInterval, YearMonthInterval } from "./intervals.js";
 import { parseExact, toDecimal } from "./numbers.js";
 import { rowParts } from "./row.js";
@@ -19,8 +19,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
 }
 
-function instantOf(value: unknown): bigint | undefined {
-  return value instanceof Date && !Number.isNaN(value.getTime()) ? microsFromDate(value) : undefined;
+function isDate(value: unknown): value is Date {
+  return value instanceof Date && !Number.isNaN(value.getTime());
 }
 
 function outOfBounds(value: unknown, type: DataType, path: string, nextStep = ""): PySparkValueError {
@@ -86,7 +86,7 @@ function readString(value: unknown): string | undefined {
   return ["number", "bigint", "boolean"].includes(typeof value) ? String(value) : undefined;
 }
 
-function entriesOf(map: unknown): [key: unknown, value: unknown][] | undefined {
+export function entriesOf(map: unknown): [key: unknown, value: unknown][] | undefined {
   if (map instanceof Map) return [...map];
   return isPlainObject(map) ? Object.entries(map) : undefined;
 }
@@ -130,14 +130,20 @@ function presentReader(type: DataType, zone: TimeZone, path: string): Reader {
       return (value) => (value instanceof Uint8Array ? new Uint8Array(value) : undefined);
     case "date":
       return (value) => {
-        const instant = instantOf(value);
-        if (instant !== undefined) return daysOf(instant);
+        if (isDate(value)) return dayMeantBy(value, path);
         return typeof value === "string" ? parseDate(value) : undefined;
       };
     case "timestamp":
-      return (value) => (typeof value === "string" ? parseTimestamp(value, zone) : instantOf(value));
+      return (value) => {
+        if (isDate(value)) return microsFromDate(value);
+        return typeof value === "string" ? parseTimestamp(value, zone) : undefined;
+      };
     case "timestamp_ntz":
-      return (value) => (typeof value === "string" ? parseTimestampNtz(value) : instantOf(value));
+      return (value) => {
+        if (!isDate(value)) return typeof value === "string" ? parseTimestampNtz(value) : undefined;
+        requireOneWallClock(value, path);
+        return microsFromDate(value);
+      };
     case "daytimeinterval":
       return (value) => (value instanceof DayTimeInterval ? value.microseconds : undefined);
     case "yearmonthinterval":

@@ -5,6 +5,7 @@ export * from "./date-names.js";
 export * from "./date-pattern.js";
 export * from "./date-pattern-tokens.js";
 export * from "./datetime-text.js";
+export * from "./day-meant.js";
 export * from "./format.js";
 export * from "./from-user.js";
 export * from "./infer.js";

@@ -41,7 +41,7 @@ function collectedSchema(records: readonly unknown[]): Struct | undefined {
 }
 
 /** Every key, in the order first seen. */
-function keysOf(records: readonly object[]): string[] {
+export function keysOf(records: readonly object[]): string[] {
   const keys = new Set<string>();
   let previous: readonly string[] = [];
   for (const record of records) {

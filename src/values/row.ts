@@ -1,5 +1,7 @@
-import { showValue, wrongArgumentType } from "../errors/index.js";
+import { PySparkValueError, showValue, wrongArgumentType } from "../errors/index.js";
+import { isPlainObject } from "../syntax/keywords.js";
 import type { Struct } from "../types/index.js";
+import { asBuffer } from "./value.js";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a row's fields are untyped unless the caller says
 type AnyFields = Record<string, any>;
@@ -8,6 +10,10 @@ interface RowMethods<Fields> extends Iterable<Fields[keyof Fields]> {
   readonly [position: number]: Fields[keyof Fields];
   /** The fields as a plain object; with `recursive`, nested rows too. */
   asDict(recursive?: boolean | { recursive: boolean }): Fields;
+  /** The field at this position, even where another is named like the number. -1 is the last. */
+  get(position: number): Fields[keyof Fields];
+  /** What `JSON.stringify` writes. Maps become objects; binaries become base64, and numbers that JSON would lose, text. */
+  toJSON(): Record<string, unknown>;
 }
 
 /** One record. Its fields are plain properties; it can also be indexed and spread by position. */
@@ -30,6 +36,23 @@ function toPlain(value: unknown): unknown {
   if (value instanceof AnyRow) return AnyRow.prototype.asDict.call(value, true);
   if (value instanceof Map) return new Map([...value].map(([key, item]) => [key, toPlain(item)]));
   return Array.isArray(value) ? value.map(toPlain) : value;
+}
+
+function mapToJson(map: ReadonlyMap<unknown, unknown>): unknown {
+  const entries = [...map].map((entry) => entry.map(toJson));
+  const hasNestedKeys = entries.some(([key]) => typeof key === "object");
+  return hasNestedKeys ? entries : Object.fromEntries(entries);
+}
+
+function toJson(value: unknown): unknown {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  if (value instanceof Uint8Array) return asBuffer(value).toString("base64");
+  if (value instanceof Date) return value.toJSON();
+  if (value instanceof Map) return mapToJson(value);
+  if (value instanceof AnyRow || isPlainObject(value))
+    return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, toJson(field)]));
+  return Array.isArray(value) ? value.map(toJson) : value;
 }
 
 /** All rows share one class, so that test runners find rows from different queries equal. */
@@ -62,6 +85,20 @@ const AnyRow = class Row {
     return Object.fromEntries(
       Object.entries(this).map(([name, value]) => [name, deep ? toPlain(value) : value]),
     );
+  }
+
+  get(position: number): unknown {
+    const { length } = this.#shape.names;
+    if (Number.isInteger(position) && position >= -length && position < length)
+      return Row.valueAt(this, (position + length) % length);
+    throw new PySparkValueError(
+      "INDEX_OUT_OF_RANGE",
+      `A row of ${length} fields has none at the position ${showValue(position)}.`,
+    );
+  }
+
+  toJSON(): unknown {
+    return toJson(this);
   }
 
   toString(): string {

@@ -71,13 +71,24 @@ async function matchingPaths({ storage, path }: Location): Promise<string[]> {
   return paths;
 }
 
-/** What a path or pattern names. */
+/** What the path names, unless it is to be taken as a pattern. */
+export async function literalEntry({ storage, path }: Location): Promise<Entry | undefined> {
+  return path.includes("*") ? undefined : storage.stat(path);
+}
+
+/** The folder that holds all that a pattern can match. */
+export function fixedFolderOf(glob: string): string {
+  const names = glob.split("/");
+  return names.slice(0, names.findIndex(isGlob)).join("/");
+}
+
+/** What a pattern matches, or else what has its very name. */
 export async function expandGlob({ storage, path }: Location): Promise<Entry[]> {
-  const literal = await storage.stat(path);
-  if (literal && !path.includes("*")) return [literal];
   if (!isGlob(path)) return [];
   const paths = await Promise.all(expandBraces(path).map((glob) => matchingPaths({ storage, path: glob })));
-  const entries = await Promise.all([...new Set(paths.flat())].map((match) => storage.stat(match)));
-  const found = entries.filter((entry) => entry !== undefined);
-  return found.length === 0 && literal ? [literal] : found;
+  const matches = [...new Set(paths.flat())];
+  const entries = await Promise.all(
+    (matches.length > 0 ? matches : [path]).map((match) => storage.stat(match)),
+  );
+  return entries.filter((entry) => entry !== undefined);
 }

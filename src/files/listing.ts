@@ -13,12 +13,15 @@ import {
   inParallel,
   readingWidth,
   locate,
+  type Location,
   type Storage,
   unescapePathName,
 } from "../storage/index.js";
 import { parseTimestamp } from "../values/index.js";
 import { zoneOption } from "../values/record/index.js";
-import { expandGlob, globPattern } from "./glob.js";
+import { isMarker, parentOf } from "./commit/markers.js";
+import { listWhole } from "./commit/whole-listing.js";
+import { expandGlob, fixedFolderOf, globPattern, literalEntry } from "./glob.js";
 
 const MAX_FOLDER_DEPTH = 32;
 
@@ -47,10 +50,6 @@ interface Placement {
   readonly values: string[];
 }
 
-function parentOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
-}
-
 function isHidden(name: string): boolean {
   return name.startsWith(".") || (name.startsWith("_") && !name.includes("=")) || name.endsWith("._COPYING_");
 }
@@ -74,8 +73,10 @@ async function filesUnder(
   storage: Storage,
   given: Entry,
   depth: number,
+  markers: string[],
   isKnown?: KnownFiles,
 ): Promise<Found[]> {
+  if (isMarker(given.name)) markers.push(given.path);
   const entry = given.kind === "link" ? await storage.stat(given.path) : given;
   if (!entry || (isHidden(entry.name) && (depth > 0 || entry.kind === "file"))) return [];
   if (entry.kind === "file") return [{ ...entry, storage, direct: depth <= 1 }];
@@ -87,9 +88,38 @@ async function filesUnder(
     );
   const children = await entriesOf(storage, entry.path, isKnown);
   const found = await inParallel(children, readingWidth(storage), (child) =>
-    filesUnder(storage, child, depth + 1, isKnown),
+    filesUnder(storage, child, depth + 1, markers, isKnown),
   );
   return found.flat();
+}
+
+/** What a path or pattern names, and the files in that. */
+async function find(
+  location: Location,
+  isKnown?: KnownFiles,
+): Promise<{ roots: Entry[]; files: readonly Found[] }> {
+  const { storage, path } = location;
+  const literal = await literalEntry(location);
+  if (literal?.kind === "file") return { roots: [literal], files: await filesUnder(storage, literal, 0, []) };
+  let roots: Entry[] = [];
+  const files = await listWhole(storage, literal ? path : fixedFolderOf(path), async () => {
+    roots = literal ? [literal] : await expandGlob(location);
+    if (roots.length === 0)
+      throw new AnalysisException("PATH_NOT_FOUND", `Nothing is at ${showValue(path)}.`, {
+        parameters: { path },
+        sqlState: "42K03",
+      });
+    const markers: string[] = [];
+    const under = await inParallel(roots, readingWidth(storage), (root) =>
+      filesUnder(storage, root, 0, markers, isKnown),
+    );
+    return {
+      files: under.flat(),
+      markers,
+      pickedFrom: literal ? [] : roots.map((root) => parentOf(root.path)),
+    };
+  });
+  return { roots, files };
 }
 
 function timeOption(key: string, options: Options, settings: Settings): number | undefined {
@@ -168,19 +198,9 @@ export async function listFiles(
   const roots: Entry[] = [];
   let found: Found[] = [];
   for (const location of paths.map((path) => locate(path, settings, options))) {
-    const entries = await expandGlob(location);
-    if (entries.length === 0) {
-      throw new AnalysisException("PATH_NOT_FOUND", `Nothing is at ${showValue(location.path)}.`, {
-        parameters: { path: location.path },
-        sqlState: "42K03",
-      });
-    }
-    const { storage } = location;
-    const under = await inParallel(entries, readingWidth(storage), (entry) =>
-      filesUnder(storage, entry, 0, isKnown),
-    );
-    entries.forEach((entry) => roots.push(entry));
-    found = found.concat(under.flat());
+    const own = await find(location, isKnown);
+    own.roots.forEach((root) => roots.push(root));
+    found = found.concat(own.files);
   }
   const recursive = options.flag("recursiveFileLookup") ?? false;
   const bases = basePaths(roots, options, settings);

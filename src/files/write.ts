@@ -1,25 +1,42 @@
-// A write is staged whole, then published, and only then are the old files removed: a failure loses nothing.
+// Writes rows as plain files. They are staged whole before anything in their folder changes, so a failure loses nothing.
 import { randomUUID } from "node:crypto";
-import { AnalysisException, IllegalArgumentException, quoteName, showValue } from "../errors/index.js";
+import {
+  AnalysisException,
+  IllegalArgumentException,
+  limitExceeded,
+  quoteName,
+  showValue,
+} from "../errors/index.js";
 import { callFunction, castTo } from "../functions/index.js";
 import { type Attribute, build, literal, type Relation, schemaOf } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
-import { type Location, partitionFolders } from "../storage/index.js";
+import { type Location, MAX_NAME_BYTES, partitionFolders } from "../storage/index.js";
 import { containsType, isAtomic, type Struct, T } from "../types/index.js";
 import { zoneOption } from "../values/record/index.js";
+import { type Commit, commitFiles, type NewFile } from "./commit/commit.js";
+import { isScratch, markersIn, parentOf } from "./commit/markers.js";
+import { matchingPartitions, onlyPartitions, type Scope } from "./commit/scope.js";
+import { sweepFolder, withOwnedStaging } from "./commit/staging.js";
 import type { Format, StagedFile } from "./format.js";
 import { checkDistinctNames, checkOptions, checkTypes, formatNamed } from "./formats.js";
+import { requireUnprotected } from "./write-guard.js";
 
-interface WriteRequest {
+export interface WriteRequest {
   readonly format: string;
   readonly location: Location;
   readonly mode: "append" | "overwrite" | "ignore" | "errorifexists";
   readonly partitionBy: readonly string[];
   readonly options: Options;
+  /** An overwrite then replaces only the partitions that have these values. */
+  readonly partition?: ReadonlyMap<string, string | null>;
+  /** Where the folder is reached by a table's name. */
+  readonly table?: Partial<Pick<Commit, "check" | "define">> & { readonly managed: boolean };
 }
+
+const NAMES_TO_SAMPLE = 200;
 
 function partitionColumn(relation: Relation, name: string, settings: Settings): Attribute {
   const column = relation.output.find((attribute) => settings.sameName(attribute.name, name));
@@ -67,40 +84,39 @@ function overwritesDynamically({ options, partitionBy }: WriteRequest, settings:
   return chosen.choice(key, ["static", "dynamic"]) === "dynamic" && partitionBy.length > 0;
 }
 
-/** Adds the staged files, all or none, and gives their paths. */
-async function publish(
-  { storage, path }: Location,
-  staged: readonly StagedFile[],
-  names: readonly string[],
-): Promise<string[]> {
+function newFiles(staged: readonly StagedFile[], names: readonly string[]): NewFile[] {
   const id = randomUUID();
-  const moves = staged.map((file, index) => ({
-    from: file.path,
-    to: `${path}/${[...partitionFolders(names, file.partition), ""].join("/")}part-${String(index).padStart(5, "0")}-${id}-c000${file.extension}`,
-  }));
-  try {
-    await storage.publish(moves);
-  } catch (error) {
-    await Promise.allSettled(moves.map(({ to }) => storage.delete(to)));
-    throw error;
-  }
-  return moves.map(({ to }) => to);
+  return staged.map(({ path, partition, extension }, index) => {
+    const folders = partitionFolders(names, partition);
+    const name = `part-${String(index).padStart(5, "0")}-${id}-c000${extension}`;
+    return { staged: path, folders, name };
+  });
 }
 
-/** Each path with all the folders that lead to it. */
-function withAncestors(paths: readonly string[]): Set<string> {
-  return new Set(
-    paths.flatMap((path) => path.split("/").map((_, index, names) => names.slice(0, index + 1).join("/"))),
+function checkNameLengths(files: readonly NewFile[]): void {
+  const long = files
+    .flatMap(({ folders }) => folders)
+    .find((folder) => Buffer.byteLength(folder) > MAX_NAME_BYTES);
+  if (long)
+    throw limitExceeded(
+      `The length in bytes of the partition folder ${showValue(long)}`,
+      MAX_NAME_BYTES,
+      'Partition by a shorter value, or use format("delta").',
+    );
+}
+
+function pathExists(path: string): AnalysisException {
+  return new AnalysisException(
+    "PATH_ALREADY_EXISTS",
+    `${showValue(path)} exists already. Use mode("overwrite") to replace it.`,
+    { parameters: { outputPath: path }, sqlState: "42K04" },
   );
 }
 
-async function removeAllBut({ storage, path }: Location, kept: ReadonlySet<string>): Promise<void> {
-  for (const entry of await storage.list(path)) {
-    if (kept.has(entry.path)) {
-      if (entry.kind !== "file") await removeAllBut({ storage, path: entry.path }, kept);
-    } else if (entry.kind === "folder") await storage.deleteFolder(entry.path);
-    else await storage.delete(entry.path);
-  }
+/** Whether a folder may hold nothing but a first write that is under way, or was cut short. */
+async function mayBeUnfinished({ storage, path }: Location): Promise<boolean> {
+  const names = await storage.listNames(path, "", NAMES_TO_SAMPLE);
+  return (names.length > 0 && names.every(isScratch)) || (await markersIn(storage, [path])).length > 0;
 }
 
 export async function writeFiles(
@@ -109,7 +125,7 @@ export async function writeFiles(
   request: WriteRequest,
 ): Promise<void> {
   const { settings } = session;
-  const { location, mode, options } = request;
+  const { location, mode, options, table } = request;
   const { storage, path } = location;
   const format = formatNamed(request.format);
   checkOptions(format, options);
@@ -121,15 +137,19 @@ export async function writeFiles(
   const dynamic = overwritesDynamically(request, settings);
   const maxRows = maxRowsPerFile(options, settings, "INVALID_OPTION_VALUE");
 
+  const createsOnly = mode === "errorifexists" || mode === "ignore";
   const existing = await storage.stat(path);
-  if (existing && mode === "ignore") return;
-  if (existing && (mode === "errorifexists" || (mode === "append" && existing.kind === "file"))) {
-    throw new AnalysisException(
-      "PATH_ALREADY_EXISTS",
-      `${showValue(path)} exists already. Use mode("overwrite") to replace it.`,
-      { parameters: { outputPath: path }, sqlState: "42K04" },
-    );
+  if (existing && createsOnly && !(await mayBeUnfinished(location))) {
+    if (mode === "ignore") return;
+    throw pathExists(path);
   }
+  if (existing?.kind === "file" && mode === "append") throw pathExists(path);
+  await requireUnprotected({
+    location,
+    overwrites: mode === "overwrite",
+    managed: table?.managed ?? false,
+    isTableFolder: async (folder) => (await session.catalog.current()).usesFolder(folder),
+  });
 
   const zoned = settings.with("spark.sql.session.timeZone", zoneOption(options, settings).id);
   const folderValues = partitions.map((column) =>
@@ -139,23 +159,34 @@ export async function writeFiles(
     ),
   );
   const relation = build.project(input, [...data.map(build.kept), ...folderValues]);
-  const near = existing?.kind === "folder" ? path : path.slice(0, path.lastIndexOf("/"));
-  const written = await storage.withStaging(near, async (folder) => {
-    const staged = await session.act((action) =>
-      format.write({ relation, schema, folder, maxRows, options, settings, action }),
-    );
-    throwIfCancelled();
-    if (existing?.kind === "file") await storage.delete(path);
-    return publish(
-      location,
-      staged,
-      partitions.map(({ name }) => name),
-    );
-  });
-  if (mode === "overwrite") {
-    const kept = withAncestors(written);
-    const folders = dynamic ? written.map((file) => file.slice(0, file.lastIndexOf("/"))) : [path];
-    for (const folder of new Set(folders)) await removeAllBut({ storage, path: folder }, kept);
+  const names = partitions.map(({ name }) => name);
+  const replaced = (files: readonly NewFile[]): Scope => {
+    if (request.partition?.size) return matchingPartitions(names, request.partition, settings);
+    return dynamic ? onlyPartitions(files.map(({ folders }) => folders)) : () => "all";
+  };
+  const taken = pathExists(path);
+  const check = async (): Promise<{ redefines: boolean }> => {
+    if (createsOnly && !(await storage.listNames(path, "", NAMES_TO_SAMPLE)).every(isScratch)) throw taken;
+    return (await table?.check?.()) ?? { redefines: false };
+  };
+  const parent = { storage, path: parentOf(path) };
+  try {
+    await withOwnedStaging(existing?.kind === "folder" ? location : parent, async (folder) => {
+      const staged = await session.act((action) =>
+        format.write({ relation, schema, folder, maxRows, options, settings, action }),
+      );
+      const files = newFiles(staged, names);
+      if (!storage.remote) checkNameLengths(files);
+      throwIfCancelled();
+      if (existing?.kind === "file" && (await storage.stat(path))?.kind === "file")
+        await storage.delete(path);
+      const replaces = mode === "overwrite" ? replaced(files) : undefined;
+      await commitFiles({ location, staging: folder, files, replaces, check, define: table?.define });
+    });
+  } catch (error) {
+    if (error === taken && mode === "ignore") return;
+    if (!existing) await storage.deleteIfEmpty?.(path);
+    throw error;
   }
-  await storage.put(`${path}/_SUCCESS`, new Uint8Array());
+  await Promise.all([parent, location].map(sweepFolder));
 }

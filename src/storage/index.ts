@@ -3,5 +3,6 @@ export { guarded } from "./local-errors.js";
 export * from "./location.js";
 export * from "./parallel.js";
 export * from "./partition-path.js";
+export * from "./protected.js";
 export * from "./remote-file.js";
 export type * from "./storage.js";

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { notSupported, SparkException } from "../errors/index.js";
 import type { Location } from "../storage/index.js";
-import { abandon, isAlive, newOwner, type Owner } from "./owner.js";
+import { abandon, isAlive, newOwner, type Owner } from "../storage/owner.js";
 import type { Offset } from "./source.js";
 
 export const FORMAT_VERSION = 2;

@@ -1,9 +1,8 @@
 // Sends a write to a path or to a table's name, in any format.
 import { tableNotFound } from "../analyzer/index.js";
 import { requireValidName, type TableEntry, type TableName, tableName } from "../catalog/index.js";
-import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
-import { writeFiles } from "../files/index.js";
-import { build, type Relation, schemaOf } from "../plan/index.js";
+import { AnalysisException, quoteNames } from "../errors/index.js";
+import type { Relation } from "../plan/index.js";
 import {
   findTable,
   formatAt,
@@ -14,14 +13,10 @@ import {
   type StoredTable,
 } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
-import { Options } from "../settings/options.js";
 import type { CreateMode } from "../sql/commands/index.js";
 import { isStorageError } from "../delta/index.js";
 import { locate, type Location, refuseStorageOptions } from "../storage/index.js";
-import { asNullable, sameType, type Struct, typeFromJson } from "../types/index.js";
-import { conformRelation } from "./assign.js";
-import { Expressions } from "./expressions.js";
-import { dataOf, type TableSpecification, type Write } from "./request.js";
+import type { TableSpecification, Write } from "./request.js";
 import {
   createManagedPlain,
   forgetUnfinished,
@@ -33,7 +28,7 @@ import {
   writtenButUnnamed,
 } from "./registration.js";
 import { clearFolders, leftBy } from "./retired-folders.js";
-import { mergeSchemas, schemaMismatch } from "./schema-merge.js";
+import { createsOnly, definePlain, fillPlain, writeIntoPlain, writePlain } from "./save-plain.js";
 import { requireSameTable } from "./table-metadata.js";
 import { writeDelta } from "./write-delta.js";
 
@@ -47,28 +42,12 @@ export interface TableWrite extends Write {
   readonly commit?: typeof writeDelta;
 }
 
-const DELTA_ONLY = ["replaceWhere", "replaceOn", "replaceUsing", "txnAppId", "txnVersion"];
 const CREATIONS = {
   create: { verb: "CREATE", saveMode: "errorifexists" },
   createIfNotExists: { verb: "CREATE", saveMode: "ignore" },
   replace: { verb: "REPLACE", saveMode: "overwrite" },
   createOrReplace: { verb: "CREATE OR REPLACE", saveMode: "overwrite" },
 } as const;
-
-function writePlain(
-  session: SessionState,
-  format: string,
-  location: Location,
-  data: Relation,
-  write: Write,
-): Promise<void> {
-  const { mode, options, partitionBy = [] } = write;
-  const deltaOnly = write.replaceWhere
-    ? "A conditional overwrite"
-    : DELTA_ONLY.find((key) => options.has(key));
-  if (deltaOnly) throw notSupported(`${deltaOnly} for ${format} files`, 'Use format("delta").');
-  return writeFiles(session, data, { format, location, mode, partitionBy, options });
-}
 
 export async function saveToPath(
   session: SessionState,
@@ -83,51 +62,8 @@ export async function saveToPath(
     : writePlain(session, format, location, write.data, write));
 }
 
-function createsOnly({ mode }: Write): boolean {
-  return mode === "errorifexists" || mode === "ignore";
-}
-
 function definedAs({ mode }: Write): Write["operation"] {
   return creation(mode === "overwrite" ? "createOrReplace" : "create", {}, true).operation;
-}
-
-/** Writes the files of a new or replaced plain table. Gives its entry, since the catalog keeps its schema. */
-async function fillPlain(
-  session: SessionState,
-  name: TableName,
-  entry: TableEntry,
-  write: TableWrite,
-): Promise<TableEntry> {
-  const location = session.catalog.locationOf(entry);
-  const { partitionBy = [], options } = write;
-  const data = dataOf(write, undefined);
-  await formatAt(location, entry.format);
-  if (data && !entry.managed && createsOnly(write) && (await holdsStrayFiles(location)))
-    throw locationInUse(name, location);
-  const schema = write.table?.schema ?? (data && asNullable(schemaOf(data.output)));
-  const rows = data ?? (entry.managed && schema ? build.localRows([], schema) : undefined);
-  if (rows)
-    await writePlain(session, entry.format, location, rows, {
-      ...write,
-      mode: write.mode === "overwrite" ? "overwrite" : "append",
-    });
-  return {
-    ...entry,
-    schema: schema?.jsonValue(),
-    partitionBy,
-    options: Object.fromEntries(options),
-    comment: write.table?.comment,
-    properties: write.table?.properties && Object.fromEntries(write.table.properties),
-  };
-}
-
-async function definePlain(
-  session: SessionState,
-  name: TableName,
-  entry: TableEntry,
-  write: TableWrite,
-): Promise<void> {
-  await register(session, name, await fillPlain(session, name, entry, write));
 }
 
 /** Makes the Delta table at a place that the user chose, or adopts the one that is there. */
@@ -211,27 +147,6 @@ async function createTable(session: SessionState, name: TableName, write: TableW
     );
   // What cannot be deleted now waits for the next DROP of this name.
   await clearFolders(session, leftBy(name)).catch(() => undefined);
-}
-
-function writeIntoPlain(
-  session: SessionState,
-  { name, entry, location }: StoredTable,
-  write: TableWrite,
-): Promise<void> {
-  if (name && write.mode === "overwrite" && !write.mustExist) return definePlain(session, name, entry, write);
-  const schema = entry.schema ? (typeFromJson(entry.schema) as Struct) : undefined;
-  const data = schema && dataOf(write, schema);
-  if (!schema || !data) throw notSupported(`Writing to a ${entry.format} table that has no declared schema`);
-  const merged = mergeSchemas(schema, schemaOf(data.output), { casts: true, widens: false });
-  if (!sameType(merged, schema)) throw schemaMismatch(schema, merged);
-  const options = new Options().with(Object.entries(entry.options ?? {})).with(write.options);
-  return writePlain(
-    session,
-    entry.format,
-    location,
-    conformRelation(new Expressions(session.settings), data, schema),
-    { ...write, options, partitionBy: entry.partitionBy },
-  );
 }
 
 function requireSameStorage(

@@ -63,8 +63,10 @@ test("a commit that cannot be looked up says so, and keeps its files", async () 
 
 test("a disk without hard links refuses a commit by name, and takes plain files", async () => {
   const [t, path] = [await newTable("id int"), `${temporaryFolder()}/out`];
+  const before = listing(t.path);
   vi.spyOn(fs.promises, "link").mockRejectedValue(fault("EPERM"));
   await expect(t.append([[1]])).rejects.toThrow(/1\.json: EPERM.*needs hard links/);
+  expect(listing(t.path)).toEqual(before);
   await t.spark.range(1).write.mode("overwrite").parquet(path);
   expect(await sortedRows(t.spark.read.parquet(path))).toEqual([[0]]);
 });

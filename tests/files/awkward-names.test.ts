@@ -1,6 +1,7 @@
 // Paths, columns and partition values that a disk or the engine could take for something else.
 import fs from "node:fs";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { basename, dirname } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Settings } from "../../src/settings/settings.js";
 import { locate, partitionFolders } from "../../src/storage/index.js";
 import { folderWith } from "../support/files.js";
@@ -76,4 +77,55 @@ test("on Windows, a file: URL has a drive, and no name has a forbidden character
   for (const text of ["C:/lake.", "C:/lake /a", "C:/a|b", "C:/a:b"])
     expect(() => pathOf(text)).toThrow(condition("INVALID_LOCATION"));
   expect(partitionFolders(["a", "b"], ["<x|y>", "Inc."])).toEqual(["a=%3Cx%7Cy%3E", "b=Inc%2E"]);
+});
+
+test("plain files refuse a partition value that no folder can be named by", async () => {
+  const [spark, folder] = [newSession(), temporaryFolder()];
+  const write = spark.createDataFrame([[1, "語".repeat(85)]], "id int, p string").write.partitionBy("p");
+  await expect(write.csv(`${folder}/t`)).rejects.toEqual(condition("LIMIT_EXCEEDED"));
+  expect(fs.readdirSync(folder)).toEqual([]);
+});
+
+test("on a disk that ignores case, values that differ only in case keep apart", async () => {
+  const [spark, path, stat] = [newSession(), `${temporaryFolder()}/t`, fs.promises.stat];
+  const spy = vi.spyOn(fs.promises, "stat").mockImplementation(async (file) => {
+    const [folder, name] = [dirname(String(file)), basename(String(file)).toLowerCase()];
+    const twin = (await fs.promises.readdir(folder)).find((other) => other.toLowerCase() === name);
+    return stat(twin ? `${folder}/${twin}` : file);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const write = (rows, partitionOverwriteMode) =>
+    spark
+      .createDataFrame(rows, "id int, c string")
+      .write.partitionBy("c")
+      .mode("overwrite")
+      .options({ partitionOverwriteMode })
+      .parquet(path);
+  await write([[1, "us"]], "static");
+  await write(
+    [
+      [2, "US"],
+      [3, "Us"],
+    ],
+    "dynamic",
+  );
+  await write([[4, "US"]], "dynamic");
+  expect(fs.readdirSync(path).sort()).toEqual(["_SUCCESS", "c=%55%53", "c=%55%73", "c=us"]);
+  expect(await sortedRows(spark.read.parquet(path))).toEqual([
+    [1, "us"],
+    [3, "Us"],
+    [4, "US"],
+  ]);
+  await expect(
+    write(
+      [
+        [1, "я"],
+        [2, "Я"],
+        [3, "яя"],
+        [4, "Яя"],
+        [5, "яЯ"],
+      ],
+      "static",
+    ),
+  ).rejects.toEqual(condition("INVALID_PARTITION_VALUE"));
 });

@@ -1,4 +1,4 @@
-// Who runs a query, and whether that process still lives.
+// Who runs a query or a write, and whether that process still lives.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs/promises";
 import os from "node:os";

@@ -1,0 +1,120 @@
+// Folders that a write of plain files would destroy: tables, warehouses, checkpoints and the working folder.
+import fs from "node:fs/promises";
+import { AnalysisException, PySparkException, showValue } from "../errors/index.js";
+import { type Location, readingWidth } from "./location.js";
+import { inParallel } from "./parallel.js";
+
+interface Mark {
+  readonly what: string;
+  /** A subfolder, and the name of a file in it. */
+  readonly folder: string;
+  readonly file: RegExp;
+  /** What else must be there, where the two alone could be anybody's. */
+  readonly beside?: string;
+}
+
+export const WAREHOUSE = "warehouse";
+const MARKS: readonly Mark[] = [
+  { what: "Delta table", folder: "_delta_log", file: /^\d{20}\./ },
+  { what: WAREHOUSE, folder: "_catalog.log", file: /^\d{20}\.json$/ },
+  { what: "stream checkpoint", folder: "state", file: /^\d{20}\.json$/ },
+  { what: "stream checkpoint", folder: "offsets", file: /^\d+$/, beside: "metadata" },
+  { what: "schema location", folder: "_schemas", file: /^schema\.json$/ },
+];
+const NAMES_TO_SAMPLE = 20;
+
+export interface ProtectedFolder {
+  readonly what: string;
+  readonly path: string;
+}
+
+export function protectedPath(
+  path: string,
+  { what, path: at }: ProtectedFolder,
+  overwrites: boolean,
+): AnalysisException {
+  const relation =
+    path === at
+      ? `is a ${what}`
+      : `${at.startsWith(`${path}/`) ? "holds" : "lies in"} the ${what} ${showValue(at)}`;
+  return new AnalysisException(
+    overwrites ? "UNSUPPORTED_OVERWRITE.PROTECTED_PATH" : "INVALID_WRITE_PATH",
+    `Cannot ${overwrites ? "overwrite" : "write to"} ${showValue(path)}, which ${relation}. Give the files a folder of their own; change a table through its name or its own format.`,
+    { parameters: { path, protectedPath: at } },
+  );
+}
+
+/** The path, then each folder above it, up to the root or the bucket. */
+export function selfAndParents(path: string): string[] {
+  const names = path.replace(/\/$/, "").split("/");
+  const rootLength = path.includes("://") ? 3 : path.startsWith("//") ? 4 : 1;
+  return names
+    .map((_, index) => names.slice(0, index + 1).join("/"))
+    .slice(rootLength - 1)
+    .reverse();
+}
+
+/** For a look around a path: one may be allowed into a folder, and not into those above it. */
+export function unlessForbidden(error: unknown): undefined {
+  if (error instanceof PySparkException && /^(AccessDenied|EACCES|EPERM)$/.test(error.parameters.code))
+    return undefined;
+  throw error;
+}
+
+/** With links resolved, as far as it exists. */
+async function realPath({ storage, path }: Location): Promise<string> {
+  if (storage.remote) return path;
+  for (const folder of selfAndParents(path)) {
+    const real = await fs.realpath(`${folder}/`).catch(() => undefined);
+    if (real)
+      return (
+        (process.platform === "win32" ? real.replaceAll("\\", "/") : real).replace(/\/$/, "") +
+        path.slice(folder.length)
+      );
+  }
+  return path;
+}
+
+async function hasMark({ storage, path }: Location, { folder, file, beside }: Mark): Promise<boolean> {
+  const names = await storage.listNames(`${path}/${folder}`, "/", NAMES_TO_SAMPLE).catch(unlessForbidden);
+  if (!names?.some((name) => file.test(name))) return false;
+  return !beside || (await storage.stat(`${path}/${beside}`)) !== undefined;
+}
+
+/** Those that the path is or lies in, by its own spelling or through links. `rest` leads from each to the path. */
+export async function protectedAround(location: Location): Promise<(ProtectedFolder & { rest: string })[]> {
+  const { storage } = location;
+  const candidates = [...new Set([location.path, await realPath(location)])].flatMap((spelling) =>
+    selfAndParents(spelling).flatMap((path) =>
+      MARKS.map((mark) => ({ path, mark, rest: spelling.slice(path.length + 1) })),
+    ),
+  );
+  const marked = await inParallel(
+    candidates,
+    Math.max(readingWidth(storage), MARKS.length),
+    ({ path, mark }) => hasMark({ storage, path }, mark),
+  );
+  return candidates
+    .filter((_, index) => marked[index])
+    .map(({ path, mark, rest }) => ({ what: mark.what, path, rest }));
+}
+
+/** What a folder is, for a caller that has listed it and so need only look where a name is telling. */
+export async function protectedAt(
+  location: Location,
+  names: readonly string[],
+): Promise<ProtectedFolder | undefined> {
+  for (const mark of MARKS)
+    if (names.includes(mark.folder) && (await hasMark(location, mark)))
+      return { what: mark.what, path: location.path };
+  return undefined;
+}
+
+/** The working folder, if the path is that or lies above it. */
+export async function workingFolderIn(location: Location): Promise<ProtectedFolder | undefined> {
+  if (location.storage.remote) return undefined;
+  const [path, working] = await Promise.all([realPath(location), realPath({ ...location, path: "." })]);
+  const folder = path.replace(/\/$/, "");
+  if (!`${working}/`.startsWith(`${folder}/`)) return undefined;
+  return { what: "working folder", path: location.path + working.slice(folder.length) };
+}

@@ -1,6 +1,7 @@
 // Delta keeps a string's collation in its field's metadata. Compared as binary, such strings give other answers.
 import { notSupported, quoteName } from "../errors/index.js";
 import type { Field } from "../types/index.js";
+import type { TableDefinition } from "./definition.js";
 import { allFields, FIELD_KEYS } from "./schema.js";
 
 /** Refuses a column that has a collation at any depth. */
@@ -13,4 +14,9 @@ export function refuseCollation(column: Field): void {
     `The collation ${String(collation)} of the column ${quoteName(column.name)}`,
     "The table's other columns can be read.",
   );
+}
+
+/** Any change may compare values, in a condition or a constraint. */
+export function refuseCollations(table: TableDefinition): void {
+  table.schema.fields.forEach(refuseCollation);
 }

@@ -2,7 +2,6 @@
 import { internalError, notSupported, UnsupportedOperationException } from "../errors/index.js";
 import { childTypes, type DataType } from "../types/index.js";
 import { isFileAction, type LogAction, ofKind } from "./actions.js";
-import { refuseCollation } from "./collations.js";
 import type { TableDefinition } from "./definition.js";
 import { pathKey } from "./paths.js";
 
@@ -62,10 +61,7 @@ export function checkCommit(
   actions: readonly LogAction[],
 ): void {
   checkFiles(table, actions);
-  if (actions.length > 0) {
-    refuseOtherFormats(table);
-    table.schema.fields.forEach(refuseCollation);
-  }
+  if (actions.length > 0) refuseOtherFormats(table);
   if (!before) return;
   if (before.property("appendOnly") && ofKind(actions, "remove").some(({ dataChange }) => dataChange)) {
     throw new UnsupportedOperationException(

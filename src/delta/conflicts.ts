@@ -111,6 +111,8 @@ function removalConflict({ reads, actions }: Attempt, winner: readonly LogAction
 
 /** Throws if `attempt` cannot follow `winner`, the commit of `version`. */
 export function checkConflicts(attempt: Attempt, winner: readonly LogAction[], version: number): void {
+  // A commit that only leaves a note in the history, as VACUUM's do, depends on nothing.
+  if (attempt.actions.length + attempt.reads.predicates.length + attempt.reads.appIds.size === 0) return;
   const conflict =
     definitionConflict(attempt, winner) ??
     appOrDomainConflict(attempt, winner) ??

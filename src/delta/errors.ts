@@ -37,7 +37,7 @@ export function missingDataFile(file: string): SparkException {
   return new SparkException(
     "FAILED_READ_FILE.FILE_NOT_EXIST",
     `The table's log names ${file}, which does not exist. VACUUM removes the files of old versions; ` +
-      "read a later version, or restore the file from a copy.",
+      "read a later version, or restore the file from a copy. A shallow clone loses files when its source is vacuumed or dropped.",
     { parameters: { path: file } },
   );
 }

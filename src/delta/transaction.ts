@@ -18,6 +18,7 @@ import {
 } from "./actions.js";
 import { writeCheckpoint } from "./checkpoint/write.js";
 import { cleanUpLog } from "./clean-up.js";
+import { refuseCollations } from "./collations.js";
 import { checkCommit } from "./commit-checks.js";
 import { type Attempt, checkConflicts, type IsolationLevel, type ReadPredicate, Reads } from "./conflicts.js";
 import { TableDefinition } from "./definition.js";
@@ -108,9 +109,8 @@ export class Transaction {
     readonly snapshot: Snapshot | undefined,
     context: CommitContext,
   ) {
-    if (snapshot) assertWritable(snapshot.protocol, log.root);
     this.#context = context;
-    this.#table = snapshot;
+    if (snapshot) this.#define(snapshot);
   }
 
   /** The table as this transaction will leave it. Files are written to match this. */
@@ -121,6 +121,7 @@ export class Transaction {
 
   #define(table: TableDefinition): void {
     assertWritable(table.protocol, this.log.root);
+    refuseCollations(table);
     this.#table = table;
   }
 

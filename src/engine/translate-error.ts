@@ -73,7 +73,8 @@ const TRANSLATIONS: readonly Translation[] = [
       const path = pattern.replace(/\[([*?[])\]/g, "$1");
       return new SparkException(
         "FAILED_READ_FILE.FILE_NOT_EXIST",
-        `The file ${path} does not exist. If VACUUM removed it, read a later version of its table.`,
+        `The file ${path} does not exist. If VACUUM removed it, read a later version of its table. ` +
+          "If that table is a shallow clone, its source was vacuumed or dropped: clone it again.",
         { cause, parameters: { path } },
       );
     },

@@ -1,4 +1,5 @@
 // Empties the folder of a table that is gone, but for what is not that table's, and what its clones need.
+import { posix } from "node:path";
 import type { Catalog, RetiredEntry } from "../catalog/index.js";
 import {
   DeltaLog,
@@ -63,6 +64,15 @@ async function externalTablesIn(catalog: Catalog, { path: root }: Location): Pro
     .map(({ location }) => root + canonicalPath(location).slice(prefix.length));
 }
 
+async function isLink({ storage, path }: Location): Promise<boolean> {
+  if (storage.remote) return false;
+  const [parent, name] = [posix.dirname(path), posix.basename(path)];
+  const before = (await storage.listNames(parent)).findLast((other) => other < name);
+  return (await storage.list(parent, before, 1)).some(
+    (entry) => entry.name === name && entry.kind === "link",
+  );
+}
+
 async function deleteAllBut(
   { storage, path: root }: Location,
   folders: readonly ListedFolder[],
@@ -82,6 +92,10 @@ async function deleteAllBut(
 
 export async function deleteTableFiles(catalog: Catalog, entry: RetiredEntry, now: number): Promise<Remains> {
   const location = catalog.locationOf({ managed: true, location: entry.location });
+  if (await isLink(location)) {
+    await location.storage.delete(location.path);
+    return { foreign: [], cloned: [] };
+  }
   const isDelta = entry.format === "delta";
   const external = await externalTablesIn(catalog, location);
   const folders = (await listFolders(location)).filter(

@@ -7,7 +7,7 @@ import { dailyFiles } from "../../examples/daily-files.js";
 import { monthlySnapshots } from "../../examples/monthly-snapshots.js";
 import { createSchemas } from "../../examples/schemas.js";
 import { silverToGold } from "../../examples/silver-to-gold.js";
-import { RemoteMemory } from "../../src/cdc/remote/memory.js";
+import { Memory } from "../../src/cdc/memory.js";
 import { condition, newSession, sortedRows, temporaryFolder } from "../../tests/support/session.js";
 import { remoteSession, rowsOf, uniqueName } from "./server.js";
 
@@ -123,8 +123,8 @@ async function twins(options) {
 }
 
 test("applyChanges, SCD 1: late events, a new column, and a run that stops after its commit", async () => {
-  const { both, job, sessions, folders } = await twins({});
-  const confirm = vi.spyOn(RemoteMemory.prototype, "confirm").mockRejectedValueOnce(new Error("stopped"));
+  const { both, job, folders } = await twins({});
+  const confirm = vi.spyOn(Memory.prototype, "confirm").mockRejectedValueOnce(new Error("stopped"));
   onTestFinished(() => confirm.mockRestore());
   await both([
     [1, "a", 1, "I"],
@@ -144,16 +144,13 @@ test("applyChanges, SCD 1: late events, a new column, and a run that stops after
   await expect(job(0, [[1, "x", 9, "U"]], { keys: ["value"] })).rejects.toEqual(
     condition("CDC_OPTIONS_CHANGED"),
   );
-  const source = sessions[1].createDataFrame([[1, 9]], "id int, seq int");
-  await expect(
-    applyChanges({
-      target: `delta.\`${folders[0]}\``,
-      source,
-      keys: ["id"],
-      sequenceBy: "seq",
-      exceptColumnList: ["seq"],
-    }),
-  ).rejects.toThrow(/Runs over Spark Connect keep this target/);
+  // Each side goes on with the other's target.
+  folders.reverse();
+  await both([
+    [1, "late", 0, "U"],
+    [2, "late", 4, "U"],
+    [4, "d", 1, "I"],
+  ]);
 });
 
 test("applyChanges, SCD 2: a late event splits a row", async () => {

@@ -8,19 +8,33 @@ import { type DataType, isOrderable } from "../types/index.js";
 export const RESERVED = "__cdc_";
 export const SEQUENCE = `${RESERVED}sequence`;
 export const KIND = `${RESERVED}kind`;
-/** The number of the batch that stored the event; null until then. */
+/** The segment that holds the event; null until it is stored. */
 export const BATCH = `${RESERVED}batch`;
 export const SEEN_AT = `${RESERVED}seen_at`;
+/** On the events of a key that was edited by hand: the edited columns, and the highest sequence that the edit outranks. */
+export const PINNED = `${RESERVED}pinned`;
+export const UNTIL = `${RESERVED}until`;
 
 export const START_AT = "__START_AT";
 export const END_AT = "__END_AT";
 
 /**
  * A `removal` is a change feed's delete or pre-image, which yields to a row that arrives in the same commit.
- * A `row` was found in the target, and a `row_end` closed it. A `truncate` or a `snapshot` has no key.
- * These words are stored.
+ * A `row` was found in the target, a `row_update` is that row at its own sequence, and a `row_end` closed it.
+ * What is `erased` was deleted by hand. A `truncate`, a `snapshot` and a `filler` have no key. These words are stored.
  */
-export type Kind = "upsert" | "update" | "delete" | "removal" | "row" | "row_end" | "truncate" | "snapshot";
+export type Kind =
+  | "upsert"
+  | "update"
+  | "delete"
+  | "removal"
+  | "row"
+  | "row_update"
+  | "row_end"
+  | "erased"
+  | "truncate"
+  | "snapshot"
+  | "filler";
 
 export function column(name: string): Column {
   return F.col(quoteName(name));
@@ -30,14 +44,15 @@ export function isKind(...kinds: Kind[]): Column {
   return column(KIND).isin(...kinds);
 }
 
-export const isUpsert = (): Column => isKind("upsert", "update", "row");
-export const isDelete = (): Column => isKind("delete", "removal", "row_end");
-export const isKeyless = (): Column => isKind("truncate", "snapshot");
+export const isUpsert = (): Column => isKind("upsert", "update", "row", "row_update");
+export const isDelete = (): Column => isKind("delete", "removal", "row_end", "erased");
+export const isKeyless = (): Column => isKind("truncate", "snapshot", "filler");
 export const isUnstored = (): Column => column(BATCH).isNull();
+export const isEdited = (): Column => column(PINNED).isNotNull();
 
 /** It came with this batch, and repeats no remembered event. */
 export function isNew(): Column {
-  return isUnstored().and(F.not(isKind("row", "row_end")));
+  return isUnstored().and(F.not(isKind("row", "row_update", "row_end").or(isEdited())));
 }
 
 export function isTrue(condition: Column): Column {

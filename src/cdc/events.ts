@@ -9,6 +9,7 @@ import { type DataType, isOrderable } from "../types/index.js";
 import { column, END_AT, isKeyless, KIND, type Kind, RESERVED, SEQUENCE, START_AT } from "./columns.js";
 import { findColumn, sameName, selected } from "./names.js";
 import { invalidOption, type Rules } from "./options.js";
+import { type OwnSequence, ownSequenceOf } from "./sequence.js";
 import type { Queries } from "./queries.js";
 
 const FEED_COLUMNS: readonly string[] = [CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP];
@@ -51,9 +52,9 @@ function targetColumns(source: DataFrame, rules: Rules): Attribute[] {
   return kept;
 }
 
-function sequenceOf(source: DataFrame, { sequenceBy }: Rules): Column {
-  if (sequenceBy.length > 0) return sequenceBy.length > 1 ? F.struct(sequenceBy) : sequenceBy[0];
-  if (hasFeedColumns(source)) return column(COMMIT_VERSION);
+function orderingOf(source: DataFrame, { sequenceBy }: Rules): readonly Column[] {
+  if (sequenceBy.length > 0) return sequenceBy;
+  if (hasFeedColumns(source)) return [column(COMMIT_VERSION)];
   throw invalidOption(
     "Give sequenceBy, the column that orders the events of a key. Only a change feed needs none.",
   );
@@ -79,9 +80,10 @@ function kindOf(source: DataFrame, rules: Rules): Column {
 export function classify(source: DataFrame, rules: Rules): { rows: DataFrame; columns: Column[] } {
   const columns = targetColumns(source, rules).map(({ name }) => column(name));
   if (rules.softDelete !== undefined) columns.push(F.lit(false).alias(rules.softDelete));
+  const ordering = orderingOf(source, rules);
   const rows = source.select(
     "*",
-    sequenceOf(source, rules).alias(SEQUENCE),
+    (ordering.length > 1 ? F.struct(ordering) : ordering[0]).alias(SEQUENCE),
     kindOf(source, rules).alias(KIND),
   );
   requireOrderable("The sequence", sequenceType(rows));
@@ -104,12 +106,13 @@ export interface Batch {
   readonly events: DataFrame;
   readonly count: number;
   readonly isFeed: boolean;
+  readonly ownSequence: OwnSequence;
 }
 
 /** Runs the source, once. */
 export async function readBatch(queries: Queries, source: DataFrame, rules: Rules): Promise<Batch> {
   const { rows, columns } = classify(source, rules);
-  const stored = await queries.store(rows);
+  const stored = queries.store(rows);
   const keys = rules.keys.map((name) => column(findColumn(name, source.relation.output).name));
   const faults = [
     ["key", F.not(isKeyless()).and(F.or(...keys.map((key) => key.isNull())))],
@@ -127,5 +130,10 @@ export async function readBatch(queries: Queries, source: DataFrame, rules: Rule
       `The row ${row} has a null ${what}. Nothing was committed; mend such rows, or filter them out.`,
     );
   }
-  return { events: stored.select(...columns, SEQUENCE, KIND), count, isFeed: isOrderedFeed(source, rules) };
+  return {
+    events: stored.select(...columns, SEQUENCE, KIND),
+    count,
+    isFeed: isOrderedFeed(source, rules),
+    ownSequence: ownSequenceOf(source, orderingOf(source, rules)),
+  };
 }

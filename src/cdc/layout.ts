@@ -2,37 +2,47 @@
 import * as F from "../column/functions/index.js";
 import type { Column } from "../column/index.js";
 import { requireDistinctNames } from "../delta/index.js";
-import { AnalysisException } from "../errors/index.js";
 import type { DataFrame } from "../frame/data-frame.js";
 import { attributesOf, schemaOf } from "../plan/index.js";
-import { type DataType, type Field, isIntegral, sameType, type Struct, T } from "../types/index.js";
+import { type DataType, type Field, sameType, type Struct, T } from "../types/index.js";
 import { conformRelation } from "../writer/assign.js";
 import { isGenerated, isIdentity } from "../writer/column-rules.js";
 import { Expressions } from "../writer/expressions.js";
 import { findField, mergeSchemas, newSchema, schemaMismatch } from "../writer/schema-merge.js";
 import { AUTO_MERGE } from "../writer/table-metadata.js";
-import { canWiden } from "../writer/type-widening.js";
-import { BATCH, column, END_AT, isUpsert, KIND, SEEN_AT, SEQUENCE, START_AT } from "./columns.js";
-import type { Destination } from "./destination.js";
+import {
+  BATCH,
+  column,
+  END_AT,
+  isUpsert,
+  KIND,
+  PINNED,
+  SEEN_AT,
+  SEQUENCE,
+  START_AT,
+  UNTIL,
+} from "./columns.js";
 import { sequenceType } from "./events.js";
 import { findColumn, sameName, selected } from "./names.js";
 import { invalidOption, type Rules } from "./options.js";
+import { settledSequence, widerSequence } from "./sequence.js";
 
 /** All names are spelt as in the target. */
 export interface Layout {
   readonly keys: readonly string[];
-  /** The target's other columns. An event that lacks one has null there. */
+  /** The columns that some batch has had; an event that lacks one has null there. The rest belong to the target's owner. */
   readonly values: readonly Field[];
-  /** The values that some batch has had. The others belong to the target's owner, and are never written. */
-  readonly assigned: readonly string[];
   readonly tracked: readonly Field[];
   readonly deletedFlag?: string;
   /** That of an event. */
   readonly schema: Struct;
 }
 
-/** What earlier batches have settled. */
-export interface Known {
+/** What the target and earlier batches have settled. */
+export interface Settled {
+  readonly schema: Struct;
+  /** Whether the target's columns may be widened. */
+  readonly widens: boolean;
   readonly assigned: readonly string[];
   readonly sequence?: DataType;
 }
@@ -50,27 +60,7 @@ export function targetSchema(
   return schema;
 }
 
-function keepsOrder(from: DataType, to: DataType): boolean {
-  if (from.kind !== "struct" || to.kind !== "struct")
-    return sameType(from, to) || canWiden(from, to) || (isIntegral(from) && isIntegral(to));
-  return (
-    from.length === to.length &&
-    from.fields.every(
-      ({ name, dataType }, index) =>
-        sameName(name, to.names[index]) && keepsOrder(dataType, to.fields[index].dataType),
-    )
-  );
-}
-
-function settledSequence(given: DataType, known: DataType = given): DataType {
-  if (keepsOrder(given, known)) return known;
-  throw new AnalysisException(
-    "CDC_SEQUENCE_TYPE_MISMATCH",
-    `The sequence is ${given.simpleString()}, but this target is ordered by ${known.simpleString()}. Cast it, or use a new target.`,
-  );
-}
-
-function evolvedSchema(target: Destination, wanted: Struct, evolves: boolean): Struct {
+function evolvedSchema(target: Settled, wanted: Struct, evolves: boolean): Struct {
   const merged = mergeSchemas(target.schema, wanted, {
     casts: true,
     widens: evolves && target.widens,
@@ -79,9 +69,10 @@ function evolvedSchema(target: Destination, wanted: Struct, evolves: boolean): S
   throw schemaMismatch(target.schema, merged, "mergeSchema: true");
 }
 
-export function layoutOf(target: Destination, events: DataFrame, rules: Rules, known: Known): Layout {
+/** `ownSequence` is the type of the sequence that the target's rows have in their columns. */
+export function layoutOf(target: Settled, events: DataFrame, rules: Rules, ownSequence?: DataType): Layout {
   const period = findField(target.schema, START_AT);
-  const given = [...known.assigned, ...events.columns];
+  const given = [...target.assigned, ...events.columns];
   const isGiven = ({ name }: Field): boolean => given.some((it) => sameName(it, name));
   if (period && !rules.keepsHistory && !isGiven(period))
     throw invalidOption(
@@ -89,7 +80,9 @@ export function layoutOf(target: Destination, events: DataFrame, rules: Rules, k
     );
   const sequence = settledSequence(
     sequenceType(events),
-    (rules.keepsHistory ? period?.dataType : undefined) ?? known.sequence,
+    (rules.keepsHistory ? period?.dataType : undefined) ??
+      target.sequence ??
+      widerSequence(sequenceType(events), ownSequence),
   );
   const evolves = rules.mergeSchema ?? events.session.settings.flag(AUTO_MERGE, false);
   const isDerived = (field: Field): boolean =>
@@ -100,16 +93,14 @@ export function layoutOf(target: Destination, events: DataFrame, rules: Rules, k
     .map(({ name, dataType }) => T.field(name, dataType));
   const columns = attributesOf(T.struct(fields));
   const keys = [...new Set(rules.keys.map((name) => findColumn(name, columns).name))];
-  const values = fields.filter(({ name }) => !keys.includes(name));
+  const values = fields.filter((field) => isGiven(field) && !keys.includes(field.name));
   const deletedFlag = values.find(({ name }) => sameName(name, rules.softDelete))?.name;
   const tracked = selected(rules.tracked, columns).map(({ name }) => name);
   return {
     keys,
     values,
-    assigned: values.filter(isGiven).map(({ name }) => name),
     tracked: values.filter(({ name }) => tracked.includes(name) || name === deletedFlag),
     deletedFlag,
-    // The keys come first, where a table keeps statistics.
     schema: newSchema(
       T.struct([
         ...keys.map((name) => findField(T.struct(fields), name)!),
@@ -117,19 +108,41 @@ export function layoutOf(target: Destination, events: DataFrame, rules: Rules, k
         T.field(KIND, T.string),
         T.field(BATCH, T.long),
         T.field(SEEN_AT, T.timestamp),
+        T.field(PINNED, T.array(T.string)),
+        T.field(UNTIL, sequence),
         ...values,
       ]),
     ),
   };
 }
 
-/** The rows in the schema of an event, by name. Only an upsert keeps its values. */
-export function asEvents(rows: DataFrame, { schema, values }: Layout): DataFrame {
-  const { session } = rows;
+/** The rows in this schema, by name; what they lack is null. */
+export function conformed(rows: DataFrame, schema: Struct): DataFrame {
+  const { session, relation } = rows;
+  return session.frame(conformRelation(new Expressions(session.settings), relation, schema));
+}
+
+/** The rows in the schema of an event, with any `extra` fields. Only an upsert keeps its values. */
+export function asEvents(
+  rows: DataFrame,
+  { schema, values }: Layout,
+  extra: readonly Field[] = [],
+): DataFrame {
   const emptied = (name: string): Column =>
     values.some((it) => sameName(it.name, name))
       ? F.when(isUpsert(), column(name)).alias(name)
       : column(name);
-  const { relation } = rows.select(rows.columns.map(emptied));
-  return session.frame(conformRelation(new Expressions(session.settings), relation, schema));
+  return conformed(rows.select(rows.columns.map(emptied)), T.struct([...schema.fields, ...extra]));
+}
+
+export function withValues(
+  rows: DataFrame,
+  { values }: Layout,
+  value: (name: string, type: DataType) => Column,
+): DataFrame {
+  return rows.withColumns(new Map(values.map(({ name, dataType }) => [name, value(name, dataType)])));
+}
+
+export function valueNames({ values }: Layout): string[] {
+  return values.map(({ name }) => name);
 }

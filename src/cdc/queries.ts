@@ -1,6 +1,5 @@
 import * as F from "../column/functions/index.js";
 import { Column } from "../column/index.js";
-import { type Action, checkpointed } from "../engine/index.js";
 import { escapeControls } from "../errors/index.js";
 import type { DataFrame } from "../frame/data-frame.js";
 import { literal } from "../plan/index.js";
@@ -8,24 +7,29 @@ import type { SessionState } from "../session/state.js";
 import { isAtomic } from "../types/index.js";
 import { formatValue, type Value } from "../values/index.js";
 import { column } from "./columns.js";
+import { freeCheckpoint } from "./hooks.js";
 
 const MAX_VALUE_WIDTH = 100;
 
-/** Runs frames within one action, so that what one stores the next can read. A server needs no action for that. */
+/** Runs the frames of one batch, and keeps the rows that several of them read. */
 export class Queries {
-  constructor(
-    readonly session: SessionState,
-    readonly action?: Action,
-  ) {}
+  readonly #stored: DataFrame[] = [];
 
-  async store(frame: DataFrame): Promise<DataFrame> {
-    return this.session.frame(
-      this.action ? await this.action.store(frame.relation) : checkpointed(frame.relation),
-    );
+  constructor(readonly session: SessionState) {}
+
+  /** The same rows, computed once. */
+  store(frame: DataFrame): DataFrame {
+    const stored = frame.localCheckpoint(false);
+    this.#stored.push(stored);
+    return stored;
+  }
+
+  close(): void {
+    this.#stored.forEach(freeCheckpoint);
   }
 
   rows(frame: DataFrame): Promise<Value[][]> {
-    return (this.action ?? this.session.backend).rows(frame.relation);
+    return this.session.backend.rows(frame.relation);
   }
 
   /** How many rows meet each condition. */
@@ -64,11 +68,14 @@ export class Queries {
   }
 }
 
-export function withQueries<Result>(
+export async function withQueries<Result>(
   session: SessionState,
   work: (queries: Queries) => Promise<Result>,
 ): Promise<Result> {
-  return session.remote
-    ? work(new Queries(session))
-    : session.act((action) => work(new Queries(session, action)));
+  const queries = new Queries(session);
+  try {
+    return await work(queries);
+  } finally {
+    queries.close();
+  }
 }

@@ -4,10 +4,11 @@ import type { Column } from "../column/index.js";
 import { SparkRuntimeException, wrongArgumentType } from "../errors/index.js";
 import type { DataFrame } from "../frame/data-frame.js";
 import { findField } from "../writer/schema-merge.js";
-import type { Attempt, ChangeCounts } from "./apply-batch.js";
+import type { ChangeCounts } from "./apply-batch.js";
+import type { Attempt } from "./attempt.js";
 import { column, comparable, END_AT, isTrue, KIND, RESERVED, SEQUENCE } from "./columns.js";
 import { readBatch } from "./events.js";
-import { asEvents } from "./layout.js";
+import { asEvents, valueNames } from "./layout.js";
 import { findColumn } from "./names.js";
 import {
   bindOptions,
@@ -63,11 +64,11 @@ async function requireRise({ queries, remembered }: Attempt, version: Column): P
 function currentRows(attempt: Attempt, version: Column): DataFrame {
   const { rules, layout, target } = attempt;
   const has = (name: string | undefined): name is string =>
-    name !== undefined && findField(target.schema, name) !== undefined;
+    name !== undefined && findField(target.settled.schema, name) !== undefined;
   const isCurrent = F.and(
     ...layout.keys.map((name) => column(name).isNotNull()),
-    !rules.keepsHistory || !has(END_AT) || column(END_AT).isNull(),
-    !has(layout.deletedFlag) || F.not(isTrue(column(layout.deletedFlag))),
+    ...(rules.keepsHistory && has(END_AT) ? [column(END_AT).isNull()] : []),
+    ...(has(layout.deletedFlag) ? [F.not(isTrue(column(layout.deletedFlag)))] : []),
   );
   return asEvents(
     target
@@ -94,7 +95,7 @@ async function differences(snapshot: DataFrame, attempt: Attempt, version: Colum
   await requireRise(attempt, version);
   const current = currentRows(attempt, version);
   const gone = asEvents(lacking(current, snapshot, layout.keys).withColumn(KIND, F.lit("delete")), layout);
-  const changed = lacking(snapshot, current, [...layout.keys, ...layout.assigned]);
+  const changed = lacking(snapshot, current, [...layout.keys, ...valueNames(layout)]);
   // The version is remembered even where no row has changed.
   const mark = queries.session.owner.range(1).select(F.lit("snapshot").alias(KIND), version.alias(SEQUENCE));
   return queries.store(changed.union(gone).union(asEvents(mark, layout)));

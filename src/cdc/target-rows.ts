@@ -17,32 +17,24 @@ import {
   isKind,
   isNew,
   isTrue,
+  isUnstored,
   isUpsert,
   RESERVED,
   SEQUENCE,
   soFar,
   START_AT,
 } from "./columns.js";
-import type { Layout } from "./layout.js";
+import { type Layout, valueNames, withValues } from "./layout.js";
 import { findColumn } from "./names.js";
 import type { Rules } from "./options.js";
 import { qualify, repeatsPrevious } from "./timeline.js";
 
 /** Whether the target has this row. */
-const PRESENT = `${RESERVED}present`;
+export const PRESENT = `${RESERVED}present`;
 const SPAN = `${RESERVED}span`;
 const STARTS = `${RESERVED}starts`;
 const LAST_ROW = `${RESERVED}last_row`;
-const FIRST_NEW = `${RESERVED}first_new`;
 const [TARGET, SOURCE] = [`${RESERVED}target`, `${RESERVED}source`];
-
-function withValues(
-  rows: DataFrame,
-  { values }: Layout,
-  value: (name: string, type: DataType) => Column,
-): DataFrame {
-  return rows.withColumns(new Map(values.map(({ name, dataType }) => [name, value(name, dataType)])));
-}
 
 function lastNotNull(value: Column, type: DataType, window: WindowSpec): Column {
   if (type.kind !== "struct") return F.last(value, true).over(window);
@@ -65,6 +57,13 @@ function withNullsFilled(events: DataFrame, layout: Layout): DataFrame {
   );
 }
 
+/** Whether the key has a row just after the event. */
+export function hasRow({ keys, deletedFlag }: Layout): Column {
+  if (deletedFlag === undefined) return isUpsert();
+  const decides = F.when(isUpsert(), true).when(isKind("row_end", "erased"), false);
+  return isTrue(F.last(decides, true).over(soFar(byKey(keys))));
+}
+
 /** Gives each delete the values of the upsert before it, and the flag. */
 function withSoftDeletes(events: DataFrame, layout: Layout): DataFrame {
   const row = F.struct(layout.values.map(({ name }) => column(name)));
@@ -74,18 +73,18 @@ function withSoftDeletes(events: DataFrame, layout: Layout): DataFrame {
   );
   return withValues(carried, layout, (name) =>
     name === layout.deletedFlag ? isDelete().or(column(name)) : column(LAST_ROW).getField(name),
-  ).withColumn(PRESENT, column(LAST_ROW).isNotNull());
+  ).withColumn(PRESENT, hasRow(layout));
 }
 
 /** For each event, the key's row just after it. */
 function statesOf(events: DataFrame, layout: Layout, rules: Rules): DataFrame {
   const filled = rules.ignoreNullUpdates ? withNullsFilled(events, layout) : events;
   return layout.deletedFlag === undefined
-    ? filled.withColumn(PRESENT, isUpsert())
+    ? filled.withColumn(PRESENT, hasRow(layout))
     : withSoftDeletes(filled, layout);
 }
 
-/** Each event stands for the row that starts at it, present or not. Rows that end before a key's new events are left out. */
+/** Each event stands for the row that starts at it, present or not. */
 function historyRows(states: DataFrame, layout: Layout): DataFrame {
   const timeline = inOrder(byKey(layout.keys));
   const continues = F.and(
@@ -98,24 +97,27 @@ function historyRows(states: DataFrame, layout: Layout): DataFrame {
     .withColumns({
       [STARTS]: F.not(continues),
       [END_AT]: F.lead(column(SEQUENCE)).over(timeline),
-      [FIRST_NEW]: F.min(F.when(isNew(), column(SEQUENCE))).over(byKey(layout.keys)),
     })
     .withColumn(SPAN, F.count_if(column(STARTS)).over(soFar(byKey(layout.keys))));
   const span = inOrder(byKey([...layout.keys, SPAN])).rowsBetween(
     Window.unboundedPreceding,
     Window.unboundedFollowing,
   );
-  const rows = spans.withColumns(
+  return spans.withColumns(
     new Map([
-      ...[...layout.assigned, END_AT].map((name) => [name, F.last(column(name)).over(span)] as const),
+      ...[...valueNames(layout), END_AT].map((name) => [name, F.last(column(name)).over(span)] as const),
       [START_AT, column(SEQUENCE)],
       [PRESENT, column(PRESENT).and(column(STARTS))],
     ]),
   );
-  const reach = F.when(column(PRESENT), F.coalesce(column(END_AT), column(FIRST_NEW))).otherwise(
-    column(START_AT),
-  );
-  return rows.filter(reach.geq(column(FIRST_NEW)));
+}
+
+/** Leaves out the rows that end before a key's new events, unless a row of the key is being given its start. */
+function reachedRows(history: DataFrame, { keys }: Layout): DataFrame {
+  const firstNew = F.min(F.when(isNew(), column(SEQUENCE))).over(byKey(keys));
+  const reach = F.when(column(PRESENT), F.coalesce(column(END_AT), firstNew)).otherwise(column(START_AT));
+  const givesStart = F.and(isUnstored(), isKind("row_end"), column(SEQUENCE).isNull());
+  return qualify(history, reach.geq(firstNew).or(F.bool_or(givesStart).over(byKey(keys))));
 }
 
 function latestRows(states: DataFrame, { keys }: Layout): DataFrame {
@@ -127,6 +129,12 @@ function latestRows(states: DataFrame, { keys }: Layout): DataFrame {
   );
 }
 
+/** The rows that the timelines give, as events. Those that are not `PRESENT` must not be in the target. */
+export function rowsOf(timelines: DataFrame, layout: Layout, rules: Rules): DataFrame {
+  const states = statesOf(timelines, layout, rules);
+  return rules.keepsHistory ? historyRows(states, layout) : latestRows(states, layout);
+}
+
 /** With `everyKey`, the target keeps no row but those of these timelines. */
 export function mergeOf(
   schema: Struct,
@@ -135,16 +143,16 @@ export function mergeOf(
   rules: Rules,
   everyKey: boolean,
 ): TableMerge {
-  const { keys, assigned } = layout;
-  const states = statesOf(timelines, layout, rules);
-  const rows = rules.keepsHistory ? historyRows(states, layout) : latestRows(states, layout);
+  const [{ keys }, assigned] = [layout, valueNames(layout)];
+  const all = rowsOf(timelines, layout, rules);
+  const rows = rules.keepsHistory ? reachedRows(all, layout) : all;
   const [start, end] = rules.keepsHistory ? [[START_AT], [END_AT]] : [[], []];
   const [target, source] = [TARGET, SOURCE].map((side) => (name: string) => F.col(quoteNames([side, name])));
   const condition = F.and(
     ...keys.map((name) => target(name).equalTo(source(name))),
     ...start.map((name) => source(name).eqNullSafe(findField(schema, name) ? target(name) : null)),
     // Rows that are rebuilt keep nothing of the old ones.
-    ...(rules.fullRefresh ? [false] : []),
+    ...(rules.fullRefresh ? [F.lit(false)] : []),
   );
   const clause = (
     when: MergeClause["when"],

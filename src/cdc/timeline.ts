@@ -12,6 +12,7 @@ import {
   comparable,
   inOrder,
   isDelete,
+  isEdited,
   isKeyless,
   isKind,
   isNew,
@@ -22,6 +23,7 @@ import {
   RESERVED,
   SEEN_AT,
   SEQUENCE,
+  UNTIL,
 } from "./columns.js";
 import type { Layout } from "./layout.js";
 import { findColumn } from "./names.js";
@@ -39,6 +41,25 @@ export function qualify(rows: DataFrame, condition: Column): DataFrame {
   return rows.withColumn(CHOSEN, condition).filter(column(CHOSEN)).drop(CHOSEN);
 }
 
+export function unionOf(...frames: (DataFrame | undefined)[]): DataFrame {
+  return frames.filter((frame) => frame !== undefined).reduce((all, next) => all.union(next));
+}
+
+/** The rows whose key one of the others has, or none of them has. */
+export function onKeys(
+  rows: DataFrame,
+  others: DataFrame,
+  { keys }: Layout,
+  how: "semi" | "anti",
+): DataFrame {
+  const renamed = others.select(keys.map((name, index) => column(name).alias(`${KIND}${index}`)));
+  return rows.join(
+    renamed,
+    F.and(...keys.map((name, index) => column(name).equalTo(column(`${KIND}${index}`)))),
+    how,
+  );
+}
+
 /** Whether these columns have the values of the row before. */
 export function repeatsPrevious(fields: readonly Field[], window: WindowSpec): Column {
   const values = fields.map(({ name, dataType }) => comparable(column(name), dataType).alias(name));
@@ -53,20 +74,36 @@ function shown(events: DataFrame, { keys, values }: Pick<Layout, "keys" | "value
   return events.select(column(KIND).alias("event"), column(SEQUENCE).alias("sequence"), ...names.map(column));
 }
 
+/** At one sequence an event outranks a removal, and both outrank what was found in the target. */
+function rankOf(): Column {
+  return F.when(isKind("row_end"), 0)
+    .when(isKind("row", "row_update"), 1)
+    .when(isKind("removal"), 2)
+    .otherwise(3);
+}
+
+/** Of remembered events, which have no ties, the one that counts for each key and sequence. */
+export function withoutOutranked(events: DataFrame, { keys }: Layout): DataFrame {
+  return qualify(
+    events,
+    F.row_number()
+      .over(byKey([...keys, SEQUENCE]).orderBy(rankOf().desc()))
+      .equalTo(1),
+  );
+}
+
 /** Keeps one event of each key and sequence, the remembered one if there is one. Two that differ fail, unless one outranks the other. */
 export async function withoutRepeats(
   queries: Queries,
   events: DataFrame,
   layout: Pick<Layout, "keys" | "values">,
 ): Promise<DataFrame> {
-  // At one sequence an event outranks a removal, and both outrank what was found in the target.
-  const rank = F.when(isKind("row_end"), 0).when(isKind("row"), 1).when(isKind("removal"), 2).otherwise(3);
   const group = [...layout.keys, SEQUENCE];
   const window = byKey(group).orderBy(column(RANK).desc(), isUnstored(), column(KIND).desc());
   const asBefore = (value: Column): Column => value.eqNullSafe(F.lag(value).over(window));
   const repeats = asBefore(isDelete()).and(isDelete().or(repeatsPrevious(layout.values, window)));
-  const ranked = await queries.store(
-    events.withColumn(RANK, rank).withColumns({
+  const ranked = queries.store(
+    events.withColumn(RANK, rankOf()).withColumns({
       [POSITION]: F.row_number().over(window),
       [TIED]: asBefore(column(RANK)).and(F.not(repeats)),
     }),
@@ -151,21 +188,28 @@ export function withoutSuperseded(
   const ordered = events
     .withColumn(POSITION, F.row_number().over(inOrder(byKey(layout.keys))))
     .withColumn(LAST_UPSERT, lastPosition(isUpsert(), layout));
-  const floor = lastPosition(
-    layout.deletedFlag === undefined ? isDelete() : isDelete().and(position.lt(lastUpsert)),
-    layout,
-  );
+  const clears = layout.deletedFlag === undefined ? isDelete() : isDelete().and(position.lt(lastUpsert));
+  const floor = lastPosition(clears.or(isKind("row", "erased")), layout);
   const parts = ignoreNullUpdates
     ? layout.values.flatMap(({ name, dataType }) => withFields(column(name), dataType))
     : [];
   const suppliers = parts.map((part) => lastPosition(part.isNotNull(), layout));
   const isNeeded = position.geq(floor).and(isDelete().or(position.isin(lastUpsert, ...suppliers)));
-  return qualify(ordered, isNeeded).drop(POSITION, LAST_UPSERT);
+  // An edit by hand is remembered while a late event could still supply a value that it replaced.
+  const lastSequence = F.max(F.when(isUpsert(), column(SEQUENCE))).over(byKey(layout.keys));
+  const pins = position.equalTo(lastPosition(isEdited().and(isUpsert()), layout)).and(
+    position
+      .geq(floor)
+      .and(F.lit(ignoreNullUpdates))
+      .or(position.lt(lastUpsert).and(column(UNTIL).geq(lastSequence))),
+  );
+  return qualify(ordered, isNeeded.or(pins)).drop(POSITION, LAST_UPSERT);
 }
 
-/** For SCD 1, where a batch stores all that is needed of each key that it changes. */
-export function ofLatestBatch(events: DataFrame, { keys }: Layout): DataFrame {
-  return qualify(events, column(BATCH).equalTo(F.max(column(BATCH)).over(byKey(keys))));
+/** A batch stores a key's whole timeline in SCD 1, and in SCD 2 after an edit by hand. Earlier ones then no longer count. */
+export function withoutReplaced(events: DataFrame, { keys }: Layout, { keepsHistory }: Rules): DataFrame {
+  const floor = F.max(F.when(isEdited().or(F.lit(!keepsHistory)), column(BATCH))).over(byKey(keys));
+  return qualify(events, floor.isNull().or(column(BATCH).geq(floor)));
 }
 
 /** Drops the deletes that were seen up to this time, with the events before them. */

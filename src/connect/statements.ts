@@ -70,6 +70,16 @@ function followSettings({ session }: Remote, text: string, [first, second]: read
     session.configure(statement.key, statement.value);
 }
 
+/** Passes a VACUUM that the server has run on to the session's hook. */
+async function followVacuum({ session }: Remote, text: string, tokens: readonly Token[]): Promise<void> {
+  if (tokens[0]?.key !== "VACUUM") return;
+  // With an inventory it deletes the listed files alone.
+  if (tokens.some(({ key }, index) => key === "USING" && tokens[index + 1]?.key === "INVENTORY")) return;
+  const statement = readStatement(createParser(text, session.settings));
+  if (statement.kind !== "vacuum" || statement.dryRun) return;
+  await session.onVacuum((await session.backend.deltaTable(statement.table)).path, statement.retentionHours);
+}
+
 /** A query that the analyzer resolves, over the server's tables. Undefined for a command. */
 export async function analyzeHere(
   { session }: Pick<Remote, "session">,
@@ -88,7 +98,9 @@ export async function runStatement(remote: Remote, text: string, parameters: Par
   const tokens = tokensOf(bound);
   followSettings(remote, bound, tokens);
   try {
-    return await send(remote, bound, tokens);
+    const result = await send(remote, bound, tokens);
+    await followVacuum(remote, bound, tokens);
+    return result;
   } catch (error) {
     // Open-source Spark lacks QUALIFY.
     const mayQualify = error instanceof ParseException && tokens.some(({ key }) => key === "QUALIFY");

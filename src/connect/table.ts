@@ -101,10 +101,11 @@ export class RemoteTable implements TableHandle {
     });
   }
 
-  vacuum(retentionHours: number | undefined): Promise<Relation> {
-    return this.#remote.change(
+  async vacuum(retentionHours: number | undefined): Promise<void> {
+    await this.#remote.change(
       `VACUUM ${this.sql}${retentionHours === undefined ? "" : ` RETAIN ${retentionHours} HOURS`}`,
     );
+    await this.#remote.session.onVacuum(this.path, retentionHours);
   }
 
   async restore({ version, timestamp }: RestorePoint): Promise<Relation> {

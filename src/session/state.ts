@@ -1,5 +1,6 @@
 import { analyze, type Environment } from "../analyzer/index.js";
 import { Catalog } from "../catalog/index.js";
+import { purgeEvents } from "../cdc/purge.js";
 import { type Address, connectBackend, type ConnectBackend } from "../connect/index.js";
 import { Action } from "../engine/index.js";
 import { AnalysisException, notSupported, quoteNames, SparkException } from "../errors/index.js";
@@ -99,6 +100,11 @@ export class SessionState {
 
   frame(relation: Relation): DataFrame {
     return new DataFrame(this, relation);
+  }
+
+  /** What a VACUUM of the table at this path removes besides the table's own files. */
+  onVacuum(path: string, retentionHours: number | undefined): Promise<void> {
+    return purgeEvents(this, path, retentionHours);
   }
 
   requireLive(): void {

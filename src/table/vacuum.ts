@@ -118,6 +118,7 @@ export async function vacuum(
   const snapshot = await log.latest();
   assertWritable(snapshot.protocol, log.root);
   const retention = retentionOf(snapshot, retentionHours, settings);
+  if (!dryRun) await session.onVacuum(location.path, retentionHours);
   const report = currentScope()?.startStep();
   report?.(0);
   const folders = await listFolders(location);

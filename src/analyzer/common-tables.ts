@@ -113,6 +113,7 @@ function analyzeRecursive({ name, columns, plan, maxLevels }: CommonTable, conte
     anchor,
     step,
     maxLevels: maxLevels ?? orUnlimited(settings.value("spark.sql.cteRecursionLevelLimit")),
+    maxRows: orUnlimited(settings.value("spark.sql.cteRecursionRowLimit")),
     output: build.unionAll([anchor, step]).output.map(renew),
   };
 }

@@ -111,23 +111,27 @@ export function recursionTable(id: number): Sql {
 
 /** Each row carries its level, so that the first one past the limit raises Spark's error. */
 export function compileRecursion(
-  { id, anchor, step, maxLevels, output }: Recursion,
+  { id, anchor, step, maxLevels, maxRows, output }: Recursion,
   compilation: Compilation,
 ): Select {
   const table = recursionTable(id);
-  const tooDeep = compilation
-    .scope()
-    .runtime.fail(
-      () =>
-        new SparkException(
-          "RECURSION_LEVEL_LIMIT_EXCEEDED",
-          `The recursion has not ended after ${maxLevels} levels. Allow more with MAX RECURSION LEVEL, or with spark.sql.cteRecursionLevelLimit.`,
-        ),
-    );
+  const failure = (condition: string, message: string): Sql =>
+    compilation.scope().runtime.fail(() => new SparkException(condition, message));
+  const tooDeep = failure(
+    "RECURSION_LEVEL_LIMIT_EXCEEDED",
+    `The recursion has not ended after ${maxLevels} levels. Allow more with MAX RECURSION LEVEL, or with spark.sql.cteRecursionLevelLimit.`,
+  );
+  const tooMany = failure(
+    "RECURSION_ROW_LIMIT_EXCEEDED",
+    `The recursion gives more than ${maxRows} rows. Allow more with spark.sql.cteRecursionRowLimit.`,
+  );
+  const counted = (before: Sql): Sql =>
+    sql`CASE WHEN ${before} + count(*) OVER () > ${maxRows} THEN ${tooMany} ELSE ${before} + count(*) OVER () END`;
   const level = sql`(SELECT max(level) FROM ${table})`;
-  const first = sql`SELECT *, 1::BIGINT AS level FROM (${compileQuery(anchor, compilation)})`;
+  const first = sql`SELECT *, 1::BIGINT AS level, ${counted(sql`0`)} AS total FROM (${compileQuery(anchor, compilation)})`;
   const nextLevel = sql`CASE WHEN ${level} >= ${maxLevels} THEN ${tooDeep} ELSE ${level} + 1 END`;
-  const next = sql`SELECT *, ${nextLevel} FROM (${compileQuery(step, compilation)})`;
+  const nextTotal = counted(sql`(SELECT max(total) FROM ${table})`);
+  const next = sql`SELECT *, ${nextLevel}, ${nextTotal} FROM (${compileQuery(step, compilation)})`;
   return {
     ...selectByPosition(sql`(WITH RECURSIVE ${table} AS (${first} UNION ALL ${next}) FROM ${table})`, output),
     depth: 1,

@@ -167,6 +167,7 @@ export interface Recursion extends Node<"recursion"> {
   readonly anchor: Relation;
   readonly step: Relation;
   readonly maxLevels: number;
+  readonly maxRows: number;
 }
 
 /** In the step of the recursion with this `id`: the rows of the level before. */

@@ -21,13 +21,18 @@ export const DECLARED = {
   "lakeframe.write.castByName": flag(false, "Let `saveAsTable` and `writeTo` cast a column to the table's type"),
   "lakeframe.udf.eager": flag(false, "Call a UDF on every row, also under `when`, as Spark calls Python's. On in [test sessions](testing.md)"),
   "lakeframe.files.detect": flag(true, "Read a file that Spark's defaults would misread as it is meant: see [Files](files.md)"),
+  "lakeframe.files.sparkVerdicts": optional(flag(false, "Judge the values of CSV and JSON as Spark does. Unset, that is so where a read has `mode` or a column for corrupt records. On in [test sessions](testing.md)")),
   "lakeframe.files.engineScanBytes": integer(2 ** 18, "The size from which plain CSV and JSON are parsed by the engine"),
   "lakeframe.files.spoolBytes": integer(2 ** 25, "How many bytes of other parsed rows are held before they go to disk"),
   "lakeframe.s3.cacheSize": size("4g", "The local disk kept for what was fetched from [S3](s3.md#what-a-query-fetches). The latest size holds for the whole process"),
   "lakeframe.connect.caFile": optional(text("", "The authorities that a [Spark Connect](connect.md#setting-up) session trusts for TLS. Give it to the builder")),
+  "lakeframe.connect.retries": integer(7, "How often a request to a Spark Connect server is tried again"),
   "lakeframe.currentCatalog": optional(text("", "The catalog that `USE` has chosen")),
   "lakeframe.currentSchema": optional(text("", "The schema that `USE` has chosen")),
 
+  "spark.redaction.regex": text("(?i)secret|password|token|access[.]?key", "SET, SHOW and DESCRIBE hide a value if it or its key matches"),
+
+  "spark.sql.redaction.options.regex": text("(?i)url", "A second pattern like `spark.redaction.regex`"),
   "spark.sql.warehouse.dir": text("spark-warehouse", "The folder of the catalog and its tables. Fixed once the session has started"),
   "spark.sql.defaultCatalog": text("spark_catalog", "The current catalog, until `USE` chooses another"),
   "spark.sql.catalog.spark_catalog.defaultDatabase": text("default", "The current schema, likewise"),
@@ -65,6 +70,7 @@ export const DECLARED = {
   "spark.sql.legacy.nullInEmptyListBehavior": optional(flag(false, "Null in an empty list is null, not false. Without it, that holds while ANSI is off")),
   "spark.sql.legacy.allowHashOnMapType": flag(false, "Let `hash` and `xxhash64` take maps"),
   "spark.sql.legacy.negativeIndexInArrayInsert": flag(false, "`array_insert` at -1 goes before the last element"),
+  "spark.sql.legacy.useCurrentConfigsForView": flag(false, "A view runs under its reader's settings, not those that it was made under"),
   "spark.sql.legacy.javaCharsets": flag(false, "Allow more encodings for files, as `lakeframe.files.detect` does"),
 
   "spark.databricks.delta.allowArbitraryProperties.enabled": flag(false, "Accept unknown `delta.` properties"),

@@ -58,7 +58,8 @@ const OF_FILES_AND_TABLES = fixed("spark.sql.", {
     legacy.notReserveProperties legacy.parquet.nanosAsLong legacy.parquet.returnNullStructIfAllFieldsMissing
     legacy.parseNullPartitionSpecAsStringLiteral legacy.pathOptionBehavior.enabled
     legacy.skipTypeValidationOnAlterPartition legacy.storeAnalyzedPlanForView
-    legacy.useCurrentConfigsForView legacy.v1IdentifierNoCatalog parquet.fieldId.read.enabled
+    legacy.csv.enableDateTimeParsingFallback
+    legacy.json.enableDateTimeParsingFallback legacy.v1IdentifierNoCatalog parquet.fieldId.read.enabled
     parquet.int96TimestampConversion`,
   timestampAsOf: `timeTravelTimestampKey`,
   versionAsOf: `timeTravelVersionKey`,

@@ -45,7 +45,6 @@ export function resolveSortKey({ child, ascending, nullsFirst }: SortExpression,
 
 export function asCondition(typed: Typed, clause: string): Typed {
   if (typed.type.kind === "boolean") return typed;
-  if (typed.type.kind === "void") return literal(null, T.boolean);
   const message = `The ${clause} condition "${display(typed)}" is "${typed.type.sql()}", not a boolean.`;
   throw clause === "JOIN"
     ? new AnalysisException("JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", message)

@@ -3,7 +3,8 @@ import { PySparkException } from "../errors/index.js";
 import { schemaOf } from "../plan/index.js";
 import type { FrameWrite } from "../session/backend.js";
 import type { Name } from "../sql/commands/index.js";
-import { mergeSchemas } from "../writer/schema-merge.js";
+import { keepsSchema } from "../writer/request.js";
+import { isLossless, mergeSchemas } from "../writer/schema-merge.js";
 import { formatAt } from "./reads.js";
 import { recordsOf, type Remote } from "./remote.js";
 import { conditionSql } from "./row-commands.js";
@@ -36,7 +37,7 @@ export function saveToPath(remote: Remote, path: string, write: FrameWrite): Pro
   });
 }
 
-/** Delta casts what is appended to a table by its name. lakeframe refuses a changed type there, as both do for a path. */
+/** Delta casts what is appended to a table by its name. lakeframe refuses a cast that may change a value. */
 async function refuseChangedTypes(remote: Remote, table: string, { data }: FrameWrite): Promise<void> {
   const schema = await remote.server
     .schemaOf({ read: { table: { name: table } } })
@@ -46,7 +47,7 @@ async function refuseChangedTypes(remote: Remote, table: string, { data }: Frame
       throw error;
     });
   const check = (widens: boolean): unknown =>
-    schema && mergeSchemas(schema, schemaOf(data.output), { casts: false, widens });
+    schema && mergeSchemas(schema, schemaOf(data.output), { casts: isLossless, widens });
   try {
     check(false);
   } catch {
@@ -84,11 +85,10 @@ async function writeTo(remote: Remote, table: string, write: FrameWrite): Promis
 }
 
 export function saveToTable(remote: Remote, name: Name, write: FrameWrite): Promise<void> {
-  const { method, mode, format = "delta", casts, mustExist } = write;
+  const { method, format = "delta", casts } = write;
   const table = nameSql(...name);
-  const keepsSchema = mode === "append" || (mustExist && !write.table);
   return remote.inTurn(async () => {
-    if (method !== "insertInto" && format === "delta" && keepsSchema && !casts)
+    if (method !== "insertInto" && format === "delta" && keepsSchema(write) && !casts)
       await refuseChangedTypes(remote, table, write);
     const command =
       method === "saveAsTable" || method === "insertInto"

@@ -6,15 +6,27 @@ import {
   attributesOf,
   type Expression,
   fieldAccess,
+  type Relation,
   substitute,
   type Typed,
 } from "../plan/index.js";
-import type { DataType, Field, Struct } from "../types/index.js";
+import { type DataType, type Field, isNested, type Struct } from "../types/index.js";
 import { assign, type AssignOptions } from "../writer/assign.js";
-import { asStored, defaultValue, generatedValue, isGenerated, isIdentity } from "../writer/column-rules.js";
+import {
+  asStored,
+  defaultValue,
+  explicitDefault,
+  generatedValue,
+  isDefaultKeyword,
+  isGenerated,
+  isIdentity,
+  mentionsDefault,
+} from "../writer/column-rules.js";
 import { Expressions } from "../writer/expressions.js";
 import { refuseExplicitIdentity } from "../writer/identity.js";
 import { findField } from "../writer/schema-merge.js";
+
+const STRUCTS_BY_NAME = "spark.databricks.delta.resolveMergeUpdateStructsByName.enabled";
 
 export interface ResolvedAssignment {
   /** A column, then fields inside it. */
@@ -34,15 +46,15 @@ export interface RowRules {
 
 export function resolveValue(
   value: Expression,
-  columns: readonly Attribute[],
+  columns: readonly Attribute[] | Relation,
   environment: Environment,
 ): ResolvedAssignment["value"] {
   const { settings } = environment;
   const expression = value.kind === "text" ? value.parse(settings) : value;
   const isKeyword =
-    expression.kind === "column" &&
-    /^default$/i.test(expression.name.join(".")) &&
-    !findAttribute(expression.name, columns, settings);
+    mentionsDefault(expression) &&
+    !findAttribute(["default"], "kind" in columns ? columns.output : columns, settings) &&
+    isDefaultKeyword(expression);
   return isKeyword ? "default" : requireRowLevel(analyzeExpression(expression, columns, environment), "SET");
 }
 
@@ -68,12 +80,13 @@ function assignedValue(
       "DELTA_CONFLICT_SET_COLUMN",
       `${quoteNames(path)} is assigned more than once.`,
     );
-  if (whole?.value === "default") return defaultValue(field, rules.environment);
+  if (whole?.value === "default") return explicitDefault(field, rules.environment);
   if (whole) {
+    const byName = x.settings.flag(STRUCTS_BY_NAME, true);
     const options: AssignOptions = {
-      fields: "byName",
+      fields: byName ? "byName" : "byPosition",
       requireFields: !rules.evolves,
-      existing: rules.keepsFields ? existing : undefined,
+      existing: rules.keepsFields && byName ? existing : undefined,
       overflow: "DELTA_CAST_OVERFLOW_IN_TABLE_WRITE",
     };
     return assign(x, whole.value, field.dataType, path, options);
@@ -100,7 +113,7 @@ function requireFields(
 ): Struct {
   if (type.kind !== "struct") {
     throw new AnalysisException(
-      "DELTA_UNSUPPORTED_FIELD_UPDATE_NON_STRUCT",
+      isNested(type) ? "DELTA_UNSUPPORTED_NESTED_FIELD_IN_UPDATE" : "INVALID_EXTRACT_BASE_FIELD_TYPE",
       `Only a struct's fields can be set one by one, but ${quoteNames(path)} is ${type.simpleString()}.`,
     );
   }
@@ -157,6 +170,12 @@ export function insertedRow(assignments: readonly ResolvedAssignment[], rules: R
     throw new AnalysisException(
       "DELTA_UNSUPPORTED_NESTED_FIELD_IN_OPERATION",
       `INSERT takes whole columns, not the field ${quoteNames(nested.path)}.`,
+    );
+  const twice = assignments.find(({ path }) => startingWith(path[0], assignments).length > 1);
+  if (twice)
+    throw new AnalysisException(
+      "DELTA_DUPLICATE_COLUMNS_ON_INSERT",
+      `INSERT names the column ${quoteNames(twice.path)} twice.`,
     );
   const given = assignments.filter(({ value }) => value !== "default");
   rules.schema.fields

@@ -1,13 +1,14 @@
 // Joins a MERGE's two sides once, and keeps for each row that matters the clause that applies and what it writes.
 import type { Snapshot } from "../delta/index.js";
 import { type Attribute, build, conjunctsOf, literal, type Relation, type Typed } from "../plan/index.js";
-import { asNullable } from "../types/index.js";
+import { asNullable, type Field } from "../types/index.js";
 import { rowsOf } from "../writer/assign.js";
-import { isIdentity } from "../writer/column-rules.js";
+import { isGenerated, isIdentity } from "../writer/column-rules.js";
 import { type Expressions, int, TRUE } from "../writer/expressions.js";
 import { advanceIdentities, numberRows } from "../writer/identity.js";
 import { type ChangedRows, storeChanges } from "../writer/row-changes.js";
 import type { TableChange } from "../writer/table-change.js";
+import { withGenerated } from "../writer/table-rows.js";
 import { candidateFiles, scanTarget, type TargetRows } from "../writer/target-rows.js";
 import type { ResolvedClause, ResolvedMerge } from "./resolve.js";
 import { type MergeSource, readsOnly } from "./source.js";
@@ -160,14 +161,17 @@ export async function findInserts(
     merge.schema,
   );
   const { schema } = change.transaction.table;
-  const numbered = schema.fields.filter(
-    (field) =>
-      isIdentity(field) &&
-      merge.clauses.some(
-        (clause) => clause.action === "insert" && !clause.assigned.includes(field.name.toLowerCase()),
-      ),
+  const inserting = merge.clauses.filter((clause) => clause.action === "insert");
+  const leavesOut =
+    (field: Field) =>
+    (clause: ResolvedClause): boolean =>
+      !clause.assigned.includes(field.name.toLowerCase());
+  const numbered = schema.fields.filter((field) => isIdentity(field) && inserting.some(leavesOut(field)));
+  // A generated column may read an identity column, which has its values only now.
+  const generated = schema.fields.filter((field) => isGenerated(field) && inserting.every(leavesOut(field)));
+  const { rows, count } = await action.storeAndCount(
+    numbered.length > 0 ? withGenerated(change, numberRows(x, values, numbered), generated) : values,
   );
-  const { rows, count } = await action.storeAndCount(numberRows(x, values, numbered));
   if (count > 0 && numbered.length > 0)
     change.transaction.updateMetadata({ schema: advanceIdentities(schema, numbered, count) });
   return count > 0 ? { rows, count } : undefined;

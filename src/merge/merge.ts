@@ -4,13 +4,14 @@ import type { Expression, Relation } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import type { MergeClause } from "../sql/commands/index.js";
 import { sameType } from "../types/index.js";
+import { requireEvolvable } from "../writer/dependents.js";
 import { writeRowChanges } from "../writer/row-changes.js";
 import { changeExistingTable, type TableChange } from "../writer/table-change.js";
 import { AUTO_MERGE } from "../writer/table-metadata.js";
 import { countBy } from "../writer/target-rows.js";
 import { backOff } from "./back-off.js";
 import { findInserts, findMatches } from "./matches.js";
-import { describeMerge, resultOf, rowMetrics } from "./metrics.js";
+import { describeMerge, noCounts, resultOf, rowMetrics } from "./metrics.js";
 import { requireOneMatch } from "./one-match.js";
 import { type ResolvedMerge, resolveMerge } from "./resolve.js";
 import { mergeSides } from "./sides.js";
@@ -50,7 +51,7 @@ export async function mergeInto(
   snapshot: Snapshot,
   request: MergeRequest,
 ): Promise<Relation> {
-  if (change.repeated) return resultOf(rowMetrics([], [], 0));
+  if (change.repeated) return noCounts();
   const { environment, transaction } = change;
   const watch = stopwatch();
   const { target: columns, source: input } = mergeSides(snapshot, request);
@@ -63,7 +64,10 @@ export async function mergeInto(
     partitionColumns: snapshot.partitionColumns,
     widens: snapshot.property("enableTypeWidening"),
   });
-  if (!sameType(merge.schema, snapshot.schema)) transaction.updateMetadata({ schema: merge.schema });
+  if (!sameType(merge.schema, snapshot.schema)) {
+    requireEvolvable(snapshot, merge.schema, environment);
+    transaction.updateMetadata({ schema: merge.schema });
+  }
 
   const used = [
     merge.condition,

@@ -23,6 +23,11 @@ export function resultOf({
   );
 }
 
+/** The result of a MERGE that was skipped, because its `txnVersion` is old. */
+export function noCounts(): Relation {
+  return build.localRows([], parseSchema(RESULT));
+}
+
 /** `groups` are rows of file, clause and count. */
 export function rowMetrics(
   clauses: readonly ResolvedClause[],

@@ -1,10 +1,20 @@
 // Checks a MERGE and resolves its clauses, against the schema that the table will have afterwards.
-import { type Environment, findAttribute, unresolvedColumn } from "../analyzer/index.js";
+import {
+  analyzeExpression,
+  asCondition,
+  type Environment,
+  findAttribute,
+  requireRowLevel,
+  unresolvedColumn,
+} from "../analyzer/index.js";
+import { requireDistinctNames } from "../delta/index.js";
 import { AnalysisException, PySparkException, quoteNames } from "../errors/index.js";
 import {
   type Attribute,
+  contains,
   display,
   type Expression,
+  isAggregate,
   isDeterministic,
   isRepeatable,
   schemaOf,
@@ -13,9 +23,8 @@ import {
 import type { MergeClause } from "../sql/commands/index.js";
 import { type DataType, type Struct, T } from "../types/index.js";
 import { conform } from "../writer/assign.js";
-import { rowCondition } from "../writer/conditions.js";
 import { Expressions } from "../writer/expressions.js";
-import { mergeSchemas } from "../writer/schema-merge.js";
+import { findField, isImplicit, mergeSchemas } from "../writer/schema-merge.js";
 import { insertedRow, type ResolvedAssignment, resolveValue, updatedRow } from "./assignments.js";
 
 export interface MergeSides {
@@ -46,6 +55,8 @@ export interface ResolvedMerge {
   /** The target's row, in `schema`. */
   readonly before: readonly Typed[];
 }
+
+type Match = NonNullable<ReturnType<typeof findAttribute>>;
 
 const CLAUSE_NAMES = {
   matched: "MATCHED",
@@ -97,8 +108,15 @@ function resolveCondition(
   expression: Expression,
   columns: readonly Attribute[],
   environment: Environment,
+  clause: "JOIN" | "WHEN",
 ): Typed {
-  const condition = rowCondition(expression, columns, environment);
+  const condition = asCondition(analyzeExpression(expression, columns, environment), clause);
+  if (contains(condition, isAggregate))
+    throw new AnalysisException(
+      "DELTA_AGGREGATION_NOT_SUPPORTED",
+      `A condition of MERGE cannot hold an aggregate, as in "${display(condition)}". Compute it in the source.`,
+    );
+  requireRowLevel(condition, "A condition of MERGE");
   if (isRepeatable(condition)) return condition;
   const [name, what] = isDeterministic(condition)
     ? ["DELTA_UNSUPPORTED_SUBQUERY", "a subquery"]
@@ -110,6 +128,7 @@ function resolveCondition(
 }
 
 function starAssignments({ target, source, environment, evolves }: MergeSides): ResolvedAssignment[] {
+  if (evolves) requireDistinctNames(schemaOf(source));
   return (evolves ? source : target).map(({ name }) => {
     const match = findAttribute([name], source, environment.settings);
     if (!match) throw unresolvedColumn([name], source);
@@ -117,15 +136,24 @@ function starAssignments({ target, source, environment, evolves }: MergeSides): 
   });
 }
 
+function hasPath(type: DataType, [name, ...below]: readonly string[]): boolean {
+  if (name === undefined) return true;
+  const field = type.kind === "struct" ? findField(type, name) : undefined;
+  return field !== undefined && hasPath(field.dataType, below);
+}
+
 function assignedPath(name: readonly string[], when: MergeClause["when"], sides: MergeSides): string[] {
   const { target, source, environment, evolves } = sides;
   const { settings } = environment;
-  const alias = target[0].qualifier.at(-1);
+  const alias = target.at(0)?.qualifier.at(-1);
   const bare =
     name.length > 1 && alias !== undefined && settings.sameName(name[0], alias) ? name.slice(1) : name;
-  const match =
-    findAttribute(name, target, settings) ??
-    (evolves && when !== "notMatchedBySource" ? findAttribute(bare, source, settings) : undefined);
+  // Under schema evolution the source decides what the target lacks, be it a column or a field.
+  const mayAdd = evolves && when !== "notMatchedBySource";
+  const existing = (found: Match | undefined): Match | undefined =>
+    found && hasPath(found.attribute.type, found.fields) ? found : undefined;
+  const own = findAttribute(name, target, settings);
+  const match = mayAdd ? (existing(own) ?? existing(findAttribute(bare, source, settings))) : own;
   if (match) return [match.attribute.name, ...match.fields];
   throw unresolvedColumn(name, target);
 }
@@ -164,12 +192,17 @@ export function resolveAsWritten(
   sides: MergeSides,
 ): { condition: Typed; clauses: WrittenClause[] } {
   checkClauseOrder(given);
-  const resolveIn = (place: string, when: MergeClause["when"], condition: Expression): Typed =>
-    inClause(place, () => resolveCondition(condition, visibleIn(when, sides), sides.environment));
-  const condition = resolveIn("the search condition", "matched", on);
+  const resolveIn = (
+    place: string,
+    when: MergeClause["when"],
+    condition: Expression,
+    clause: "JOIN" | "WHEN",
+  ): Typed =>
+    inClause(place, () => resolveCondition(condition, visibleIn(when, sides), sides.environment, clause));
+  const condition = resolveIn("the search condition", "matched", on, "JOIN");
   const clauses = given.map((clause) => ({
     ...clause,
-    condition: clause.condition && resolveIn(placeOf(clause), clause.when, clause.condition),
+    condition: clause.condition && resolveIn(placeOf(clause), clause.when, clause.condition, "WHEN"),
     assignments: clause.assignments === "all" ? ("all" as const) : resolveAssignments(clause, sides),
   }));
   return { condition, clauses };
@@ -191,7 +224,7 @@ export function resolveMerge(
     .map(({ path }) => path);
   const current = schemaOf(target);
   const schema = evolves
-    ? mergeSchemas(current, assignedPart(schemaOf(source), paths) as Struct, { casts: true, widens })
+    ? mergeSchemas(current, assignedPart(schemaOf(source), paths) as Struct, { casts: isImplicit, widens })
     : current;
   const before = conform(new Expressions(environment.settings), target, schema);
   const resolveClause = (clause: WrittenClause, index: number): ResolvedClause => {

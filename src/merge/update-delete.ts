@@ -5,7 +5,8 @@ import { build, display, type Expression, literal, type Relation, type Typed } f
 import type { SessionState } from "../session/state.js";
 import type { Assignment } from "../sql/commands/index.js";
 import { parseSchema, T } from "../types/index.js";
-import { rowCondition, skippingConditions } from "../writer/conditions.js";
+import { requireDeterministic, rowCondition, skippingConditions } from "../writer/conditions.js";
+import { requireRemovable } from "../writer/constraints.js";
 import { totalBytes, totalRows } from "../writer/data-files.js";
 import { deleteRows } from "../writer/delete-rows.js";
 import { TRUE } from "../writer/expressions.js";
@@ -18,13 +19,17 @@ import {
   type WrittenChanges,
 } from "../writer/row-changes.js";
 import { changeExistingTable } from "../writer/table-change.js";
-import { candidateFiles, scanTarget, targetColumns } from "../writer/target-rows.js";
+import { candidateFiles, scanTarget, targetScope } from "../writer/target-rows.js";
 import { resolveValue, updatedRow } from "./assignments.js";
 import { stopwatch } from "./stopwatch.js";
 import type { Target } from "./target.js";
 
-function affectedRows(count: number): Relation {
-  return build.localRows([[BigInt(count)]], parseSchema("num_affected_rows bigint"));
+/** A command that was skipped, because its `txnVersion` is old, has no count. */
+function affectedRows(count?: number): Relation {
+  return build.localRows(
+    count === undefined ? [] : [[BigInt(count)]],
+    parseSchema("num_affected_rows bigint"),
+  );
 }
 
 function describe(
@@ -55,7 +60,7 @@ export function runDelete(
   condition: Expression | undefined,
 ): Promise<Relation> {
   return changeExistingTable(session, target, async (change, snapshot) => {
-    if (change.repeated) return affectedRows(0);
+    if (change.repeated) return affectedRows();
     const watch = stopwatch();
     const deletion = await deleteRows(change, snapshot, { ...target, condition });
     const metrics = {
@@ -74,23 +79,27 @@ export function runUpdate(
   update: { readonly condition?: Expression; readonly assignments: readonly Assignment[] },
 ): Promise<Relation> {
   return changeExistingTable(session, target, async (change, snapshot) => {
-    if (change.repeated) return affectedRows(0);
+    if (change.repeated) return affectedRows();
     const { environment } = change;
     const watch = stopwatch();
-    const columns = targetColumns(snapshot, target);
-    const condition = rowCondition(update.condition, columns, environment);
+    const scope = targetScope(snapshot, target);
+    const columns = scope.output;
+    const condition = rowCondition(update.condition, scope, environment);
     const assignments = update.assignments.map(({ target: name, value }) => {
       const match = findAttribute(name, columns, environment.settings);
       if (!match) throw unresolvedColumn(name, columns);
       return {
         path: [match.attribute.name, ...match.fields],
-        value: resolveValue(value, columns, environment),
+        value: resolveValue(value, scope, environment),
       };
     });
     const { schema, partitionColumns } = snapshot;
     const after = updatedRow(columns, assignments, { schema, partitionColumns, environment, evolves: false });
+    const used = [condition, ...assignments.flatMap(({ value }) => (value === "default" ? [] : [value]))];
+    used.forEach(requireDeterministic);
+    requireRemovable(snapshot);
     const files = await candidateFiles(change, snapshot, columns, skippingConditions(condition));
-    const rows = scanTarget(snapshot, files, columns);
+    const rows = scanTarget(snapshot, files, columns, used);
     const changed = await storeChanges(change, rows, build.filter(rows.relation, condition), {
       before: columns,
       after,

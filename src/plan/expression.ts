@@ -137,3 +137,15 @@ export function asSortExpression(expression: Expression): SortExpression {
 export function balancedCalls(name: string, parts: readonly Expression[]): Expression {
   return balanced(parts, (left, right) => call(name, left, right));
 }
+
+/** The expression and all inside it, short of subqueries and window specifications. */
+export function subexpressions(expression: Expression): Expression[] {
+  const found = [expression];
+  for (const part of found) {
+    if (part.kind === "call") for (const argument of part.args) found.push(argument);
+    if ("child" in part) found.push(part.child);
+    if (part.kind === "extract") found.push(part.key);
+    if (part.kind === "lambda") found.push(part.body);
+  }
+  return found;
+}

@@ -11,8 +11,10 @@ import { convertToDelta } from "../table/convert.js";
 import { defineWithSchema } from "../table/definition.js";
 import { LocalTable } from "../table/local-table.js";
 import { Expressions } from "../writer/expressions.js";
-import { fitByPosition } from "../writer/insert.js";
+import { fitInsert } from "../writer/insert.js";
+import { keepsSchema } from "../writer/request.js";
 import { saveToPath, saveToTable, type TableWrite } from "../writer/save.js";
+import { isLossless } from "../writer/schema-merge.js";
 import type { Backend, FrameWrite } from "./backend.js";
 import { runSql } from "./run-sql.js";
 import type { SessionState } from "./state.js";
@@ -42,9 +44,10 @@ async function deltaTable(session: SessionState, table: string | Name): Promise<
 }
 
 function tableWrite({ settings }: SessionState, write: FrameWrite): TableWrite {
-  if (write.method !== "insertInto") return write;
+  if (write.method !== "insertInto")
+    return { ...write, casts: write.casts || (keepsSchema(write) && isLossless) };
   const x = new Expressions(settings);
-  return { ...write, data: (schema) => fitByPosition(x, write.data, schema.fields, false) };
+  return { ...write, data: (schema, evolution) => fitInsert(x, write.data, "byPosition", schema, evolution) };
 }
 
 export function localBackend(session: SessionState): Backend {

@@ -10,7 +10,7 @@ const UNIONS = { UNION: "union", EXCEPT: "except", MINUS: "except" } as const;
 const INTERSECTIONS = { INTERSECT: "intersect" } as const;
 
 /** `given` is a FROM clause that stood before the SELECT. */
-function readSelect(parser: Parser, given?: Plan): Plan {
+export function readSelect(parser: Parser, given?: Plan): Plan {
   const distinct = parser.acceptOneOf("DISTINCT", "ALL") === "DISTINCT";
   const items = parser.list(() => readSelectItem(parser));
   const from = given ?? (parser.accept("FROM") ? readFrom(parser) : ONE_ROW);

@@ -15,6 +15,7 @@ const SET_OPERATORS = new Set(["UNION", "INTERSECT", "EXCEPT", "MINUS"]);
 
 export function readAliasName(parser: Parser): string | undefined {
   if (parser.accept("AS")) return parser.identifier();
+  if (parser.sees("INSERT", "INTO") || parser.sees("INSERT", "OVERWRITE")) return undefined;
   return parser.seesIdentifier() && !CLAUSE_WORDS.has(parser.peek().key) ? parser.identifier() : undefined;
 }
 

@@ -1,94 +1,102 @@
 // INSERT in SQL.
-import { analyzeExpression } from "../analyzer/index.js";
 import { AnalysisException, quoteName } from "../errors/index.js";
-import { bound, build, type Expression, type Plan, type Relation } from "../plan/index.js";
+import { build, type Named, type Relation } from "../plan/index.js";
 import { changedTableName } from "../reader/tables.js";
 import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
-import type { Insert } from "../sql/commands/index.js";
+import type { Insert, StatementOf } from "../sql/commands/index.js";
 import type { Field, Struct } from "../types/index.js";
-import { defaultValue, fillsItself } from "../writer/column-rules.js";
 import { Expressions } from "../writer/expressions.js";
-import { assignByPosition, fitByPosition, namedFields } from "../writer/insert.js";
-import { saveToTable } from "../writer/save.js";
+import { asListed, fitInsert, type Matching, namedFields } from "../writer/insert.js";
+import type { Evolution } from "../writer/request.js";
+import { saveToTable, type TableWrite } from "../writer/save.js";
+import { evolutionOf } from "../writer/table-metadata.js";
+import { withDefaults } from "./default-keyword.js";
 import { describe } from "./description.js";
 import { inPartition, type StaticValue, staticValues } from "./static-partition.js";
 
-function isDefaultKeyword(expression: Expression): boolean {
-  return expression.kind === "column" && /^default$/i.test(expression.name.join("."));
+function listedFields(schema: Struct, names: readonly string[]): Field[] {
+  const fields = namedFields(schema, names);
+  const twice = fields.find((field, index) => fields.indexOf(field) < index);
+  if (!twice) return fields;
+  throw new AnalysisException(
+    "COLUMN_ALREADY_EXISTS",
+    `INSERT names the column ${quoteName(twice.name)} twice.`,
+  );
 }
 
-/** Casts each cell of VALUES by itself, so that rows need no common type, and fills in DEFAULT. */
-function typedValues(session: SessionState, plan: Plan, fields: readonly Field[]): Plan {
-  if (plan.kind !== "values") return plan;
-  const environment = session.environment();
-  const x = new Expressions(session.settings);
-  const typeCell = (cell: Expression, field: Field | undefined): Expression => {
-    if (!field) return cell;
-    if (isDefaultKeyword(cell)) return bound(defaultValue(field, environment));
-    return bound(assignByPosition(x, analyzeExpression(cell, [], environment), field));
-  };
-  return { ...plan, rows: plan.rows.map((row) => row.map((cell, index) => typeCell(cell, fields[index]))) };
+/** Each static value takes its column's place among the data's columns. */
+function withStaticValues(data: Relation, partition: readonly StaticValue[], schema: Struct): Relation {
+  const rest = data.output.map(build.kept);
+  const placed = schema.names.flatMap((name): Named[] => {
+    const given = partition.find((value) => value.name === name);
+    return given ? [build.named(given.value, name)] : rest.splice(0, 1);
+  });
+  return build.project(data, [...placed, ...rest]);
 }
 
-function fitInsert(
+function insertedRows(
   session: SessionState,
   insert: Insert,
   partition: readonly StaticValue[],
   schema: Struct,
   tables: LoadedTables,
-): Relation {
-  const x = new Expressions(session.settings);
-  const constants = partition.map(({ name, value }) => ({ field: namedFields(schema, [name])[0], value }));
-  const listed = insert.columns && namedFields(schema, insert.columns);
-  const twice = listed?.find(
-    (field, index) => listed.indexOf(field) < index || constants.some((constant) => constant.field === field),
-  );
+): { rows: Relation; matching: Matching } {
+  const { settings } = session;
+  const x = new Expressions(settings);
+  const isStatic = ({ name }: { name: string }): boolean =>
+    partition.some((value) => settings.sameName(value.name, name));
+  const listed = insert.columns && listedFields(schema, insert.columns);
+  const fields = listed ?? schema.fields.filter((field) => !isStatic(field));
+  const query = session.analyze(withDefaults(insert.query, fields, session.environment(tables)), tables);
+  const data = listed ? asListed(x, query, listed) : query;
+  const matching = listed || insert.byName ? "byName" : "byPosition";
+  const twice = matching === "byName" && data.output.find(isStatic);
   if (twice)
     throw new AnalysisException(
-      "COLUMN_ALREADY_EXISTS",
-      `INSERT names the column ${quoteName(twice.name)} twice.`,
+      "STATIC_PARTITION_COLUMN_IN_INSERT_COLUMN_LIST",
+      `${quoteName(twice.name)} gets a value from both PARTITION and the query. Leave one out.`,
     );
-  const omitted = schema.fields.find(
-    (field) =>
-      listed &&
-      !listed.includes(field) &&
-      !field.nullable &&
-      !fillsItself(field) &&
-      !constants.some((constant) => constant.field === field),
-  );
-  if (omitted)
-    throw new AnalysisException(
-      "DELTA_INSERT_COLUMN_MISMATCH",
-      `INSERT leaves out ${quoteName(omitted.name)}, which is NOT NULL and has no default.`,
-    );
-  const fields =
-    listed ?? schema.fields.filter((field) => !constants.some((constant) => constant.field === field));
-  const query = session.analyze(
-    insert.byName ? insert.query : typedValues(session, insert.query, fields),
-    tables,
-  );
-  const fitted = insert.byName ? query : fitByPosition(x, query, fields, listed !== undefined);
-  const added = constants.map(({ field, value }) => build.named(value, field.name));
-  return build.project(fitted, [...fitted.output.map(build.kept), ...added]);
+  return { rows: withStaticValues(data, partition, schema), matching };
 }
 
-export async function runInsert(session: SessionState, insert: Insert, tables: LoadedTables): Promise<void> {
+async function writeOf(
+  session: SessionState,
+  insert: Insert,
+  tables: LoadedTables,
+): Promise<TableWrite & { data: (schema: Struct, evolution?: Evolution) => Relation }> {
   const { settings } = session;
-  const name = changedTableName(session, insert.table);
-  const partition =
-    insert.partition.size > 0
-      ? staticValues(insert.partition, await describe(session, name), session.environment())
-      : [];
-  const dynamic =
-    settings.choice("spark.sql.sources.partitionOverwriteMode", ["static", "dynamic"]) === "dynamic";
-  const narrowed = insert.overwrite && partition.length > 0 && !dynamic;
-  return saveToTable(session, name, {
-    data: (schema) => fitInsert(session, insert, partition, schema, tables),
+  const table =
+    insert.partition.size > 0 && (await describe(session, changedTableName(session, insert.table)));
+  const partition = table ? staticValues(insert.partition, table, session.environment()) : [];
+  const mode = settings.choice("spark.sql.sources.partitionOverwriteMode", ["static", "dynamic"]);
+  const narrowed = insert.overwrite && partition.length > 0 && mode === "static";
+  return {
+    data(schema, evolution) {
+      const { rows, matching } = insertedRows(session, insert, partition, schema, tables);
+      return fitInsert(new Expressions(settings), rows, matching, schema, evolution);
+    },
     mode: insert.overwrite || insert.replaceWhere ? "overwrite" : "append",
     replaceWhere: narrowed ? inPartition(partition) : insert.replaceWhere,
-    options: new Options(),
+    options: new Options().with(insert.options),
     mustExist: true,
-    casts: true,
-  });
+  };
+}
+
+/** Of several inserts none starts before all are known to fit. Each then commits by itself, as in Spark. */
+export async function runInsert(
+  session: SessionState,
+  { inserts }: StatementOf<"insert">,
+  tables: LoadedTables,
+): Promise<void> {
+  const writes = [];
+  for (const insert of inserts) {
+    const [name, write] = [changedTableName(session, insert.table), await writeOf(session, insert, tables)];
+    if (inserts.length > 1) {
+      const { schema, snapshot } = await describe(session, name);
+      write.data(schema, snapshot && evolutionOf(snapshot, write, session.settings));
+    }
+    writes.push({ name, write });
+  }
+  for (const { name, write } of writes) await saveToTable(session, name, write);
 }

@@ -1,18 +1,16 @@
 // The SQL that a table stores: generated columns, defaults and CHECK constraints. Every writer must be able to run it.
 import type { Environment } from "../analyzer/index.js";
-import { FIELD_KEYS, type TableDefinition } from "../delta/index.js";
-import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
+import { FIELD_KEYS } from "../delta/index.js";
+import { AnalysisException, quoteName } from "../errors/index.js";
 import {
   type Attribute,
   attributesOf,
-  childrenOf,
   contains,
   isAggregate,
   isDeterministic,
-  referencesOf,
   type Typed,
 } from "../plan/index.js";
-import type { Name } from "../sql/commands/index.js";
+import { parseExpression } from "../sql/index.js";
 import {
   canStoreAssign,
   type Field,
@@ -22,8 +20,10 @@ import {
   withoutLengthLimits,
 } from "../types/index.js";
 import { isGenerated, isIdentity, storedExpression } from "../writer/column-rules.js";
-import { canWiden } from "../writer/type-widening.js";
 import { startsWith } from "./field-paths.js";
+import { disallowedPart } from "./generation-functions.js";
+
+export { requireNoDependents } from "../writer/dependents.js";
 
 /** Resolves SQL whose value depends on one row alone. `use` ends the conditions of its errors. */
 function rowExpression(
@@ -70,12 +70,19 @@ function checkGenerated(field: Field, schema: Struct, environment: Environment):
   const sql = field.metadata[FIELD_KEYS.generated] as string;
   const subject = `The generated column ${quoteName(field.name)} AS (${sql})`;
   const plain = attributesOf(withoutLengthLimits(schema)).filter(
-    (_, index) => !isGenerated(schema.fields[index]) && !isIdentity(schema.fields[index]),
+    (_, index) => !isGenerated(schema.fields[index]),
   );
   try {
-    const { type } = rowExpression(sql, plain, environment, "GENERATED_COLUMN");
+    const value = rowExpression(sql, plain, environment, "GENERATED_COLUMN");
+    const part = disallowedPart(parseExpression(sql, environment.settings), value);
+    if (part)
+      throw new AnalysisException(
+        "DELTA_UNSUPPORTED_EXPRESSION_GENERATED_COLUMN",
+        `${subject} uses ${part}, which Delta does not allow there. Spell it with simpler functions, or compute it in the write.`,
+      );
+    const { type } = value;
     const wanted = withoutLengthLimits(field.dataType);
-    if (sameType(type, wanted) || canWiden(type, wanted)) return;
+    if (sameType(type, wanted)) return;
     throw new AnalysisException(
       "DELTA_GENERATED_COLUMNS_EXPR_TYPE_MISMATCH",
       `${subject} is ${wanted.sql()}, but its expression is ${type.sql()}. Add a CAST.`,
@@ -139,42 +146,4 @@ export function checkDeclaredColumns(
     if (isGenerated(field)) checkGenerated(field, schema, environment);
     checkDefault(field, environment);
   }
-}
-
-function pathOf(node: Typed): Name | undefined {
-  if (node.kind === "attribute") return [node.name];
-  if (node.kind !== "field" || node.child.type.kind !== "struct") return undefined;
-  const above = pathOf(node.child);
-  return above && [...above, node.child.type.fields[node.ordinal].name];
-}
-
-function pathsIn(node: Typed): Name[] {
-  const path = pathOf(node);
-  if (path) return [path];
-  return node.kind === "lambda"
-    ? referencesOf([node]).map(({ name }) => [name])
-    : childrenOf(node).flatMap(pathsIn);
-}
-
-/** Stored SQL goes by names and types, so what it reads cannot be dropped, renamed or retyped. */
-export function requireNoDependents(table: TableDefinition, path: Name, environment: Environment): void {
-  const columns = attributesOf(table.schema);
-  const reads = (sql: string): boolean =>
-    pathsIn(storedExpression(sql, columns, environment)).some(
-      (used) => startsWith(used, path) || startsWith(path, used),
-    );
-  const constraint = [...table.constraints].find(([, sql]) => reads(sql));
-  if (constraint)
-    throw new AnalysisException(
-      "DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE",
-      `The constraint ${constraint[0]} (${constraint[1]}) uses ${quoteNames(path)}. Drop the constraint first.`,
-    );
-  const generated = table.schema.fields.find(
-    (field) => isGenerated(field) && reads(field.metadata[FIELD_KEYS.generated] as string),
-  );
-  if (generated)
-    throw new AnalysisException(
-      "DELTA_GENERATED_COLUMNS_DEPENDENT_COLUMN_CHANGE",
-      `The generated column ${quoteName(generated.name)} uses ${quoteNames(path)}. Drop that column first.`,
-    );
 }

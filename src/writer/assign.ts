@@ -4,13 +4,16 @@ import { applyFunction, defineFunction } from "../functions/index.js";
 import { type Attribute, build, fieldAccess, literal, type Relation, type Typed } from "../plan/index.js";
 import {
   asNullable,
+  canCast,
   castMayGiveNull,
   type DataType,
   type Field,
   integerBits,
   isFloating,
   isIntegral,
+  isNested,
   isNumeric,
+  isUpCast,
   sameType,
   type Struct,
   T,
@@ -18,10 +21,12 @@ import {
 import type { Value } from "../values/index.js";
 import type { Expressions } from "./expressions.js";
 
+export const INSERT_OVERFLOW = "CAST_OVERFLOW_IN_TABLE_INSERT";
+
 export interface AssignOptions {
   /** How a struct's fields find their places. */
   readonly fields: "byName" | "byPosition";
-  /** Refuse a struct that lacks a field; otherwise the field is null, or taken from `existing`. */
+  /** By name, refuse a struct that lacks a field; otherwise the field is null, or taken from `existing`. */
   readonly requireFields?: boolean;
   readonly existing?: Typed;
   /** The condition for a number that does not fit. */
@@ -44,7 +49,7 @@ function assignStruct(
 ): Typed {
   const from = value.type as Struct;
   const ordinals = to.fields.map(({ name }, position) => {
-    if (options.fields === "byPosition") return position < from.length ? position : -1;
+    if (options.fields === "byPosition") return position;
     return from.fields.findIndex((field) => field.name.toLowerCase() === name.toLowerCase());
   });
   const found = ordinals.filter((ordinal) => ordinal >= 0).length;
@@ -116,10 +121,17 @@ function assignNumber(
       `The ${from.simpleString()} value ${number} does not fit into the ${to.simpleString()} column ${quoteNames(path)}. Use try_cast to store NULL instead.`,
       { parameters: { columnName: quoteName(path.join(".")) } },
     );
-  const fitted = x.cast(source, to, "try");
+  // Where the value is no finite number at all, a cast to decimal says what happens.
+  const isNumber = (): Typed =>
+    x.call("<", x.call("abs", x.cast(value, T.double, "try")), literal(Infinity, T.double));
+  const failure = x.failure(to, error, [value]);
+  const unfit =
+    to.kind === "decimal" && (isFloating(from) || from.kind === "string")
+      ? x.cases([[isNumber(), failure]], x.cast(value, to, "ansi"))
+      : failure;
   return x.cases(
     [[x.call("isnull", value), literal(null, to)]],
-    x.call("coalesce", fitted, x.failure(to, error, [value])),
+    x.call("coalesce", x.cast(source, to, "try"), unfit),
   );
 }
 
@@ -135,31 +147,20 @@ export function assign(
   if (from.kind === "void" || sameType(from, to)) return x.cast(value, asNullable(to));
   const inner = (part: Typed, type: DataType, name: string): Typed =>
     assign(x, part, type, [...path, name], { ...options, existing: undefined });
+  // By position the parts must pair up, which the cast reports as Spark does.
+  if (options.fields === "byPosition" && !canCast(from, to, x.storeMode()))
+    return x.cast(value, to, x.storeMode());
   if (from.kind === "struct" && to.kind === "struct") return assignStruct(x, value, to, path, options);
-  if (from.kind === "array" && to.kind === "array") {
-    return x.call(
-      "transform",
-      value,
-      x.lambda([from.elementType], (element) => inner(element, to.elementType, "element")),
+  if (from.kind === to.kind && isNested(to)) return x.eachPart(value, to, inner);
+  if (x.storePolicy() === "STRICT" && !isUpCast(from, to))
+    throw new AnalysisException(
+      "CANNOT_UP_CAST_DATATYPE",
+      `Under spark.sql.storeAssignmentPolicy=STRICT, the ${to.simpleString()} column ${quoteNames(path)} does not take ${from.simpleString()}. Add a CAST.`,
     );
-  }
-  if (from.kind === "map" && to.kind === "map") {
-    const values = x.call(
-      "transform_values",
-      value,
-      x.lambda([from.keyType, from.valueType], (_, item) => inner(item, to.valueType, "value")),
-    );
-    if (sameType(from.keyType, to.keyType)) return values;
-    return x.call(
-      "transform_keys",
-      values,
-      x.lambda([from.keyType, to.valueType], (key) => inner(key, to.keyType, "key")),
-    );
-  }
   if (x.storeMode() === "legacy") return x.cast(value, to, "legacy");
-  return isNumeric(from) && isNumeric(to)
-    ? assignNumber(x, value, to, path, options)
-    : x.cast(value, to, "ansi");
+  const mayOverflow =
+    isNumeric(from) || from.kind === "timestamp" || (from.kind === "string" && to.kind === "decimal");
+  return mayOverflow && isNumeric(to) ? assignNumber(x, value, to, path, options) : x.cast(value, to, "ansi");
 }
 
 /** The columns in a schema's order and types, matched by name. One that is missing is what `missing` gives, or null. */
@@ -175,7 +176,7 @@ export function conform(
     if (!column) return missing?.(field) ?? literal(null, asNullable(field.dataType));
     return assign(x, column, field.dataType, [field.name], {
       fields: "byName",
-      overflow: "CAST_OVERFLOW_IN_TABLE_INSERT",
+      overflow: INSERT_OVERFLOW,
     });
   });
 }

@@ -1,7 +1,8 @@
 // What a table's schema says about a column's values: defaults, generation and identity.
 import { analyzeExpression, type Environment } from "../analyzer/index.js";
 import { FIELD_KEYS } from "../delta/index.js";
-import { type Attribute, literal, type Typed } from "../plan/index.js";
+import { AnalysisException, quoteName } from "../errors/index.js";
+import { type Attribute, type Expression, literal, subexpressions, type Typed } from "../plan/index.js";
 import { parseExpression } from "../sql/index.js";
 import { asNullable, type Field } from "../types/index.js";
 import { Expressions, int } from "./expressions.js";
@@ -42,6 +43,33 @@ export function defaultValue(field: Field, environment: Environment): Typed {
   return new Expressions(environment.settings).cast(
     storedExpression(sql, [], environment),
     asNullable(field.dataType),
+  );
+}
+
+function isDefaultName(expression: Expression): boolean {
+  return expression.kind === "column" && /^default$/i.test(expression.name.join("."));
+}
+
+export function mentionsDefault(expression: Expression): boolean {
+  return subexpressions(expression).some(isDefaultName);
+}
+
+/** For a place where no column is named `default`. The keyword inside a larger expression throws. */
+export function isDefaultKeyword(expression: Expression): boolean {
+  if (isDefaultName(expression)) return true;
+  if (!mentionsDefault(expression)) return false;
+  throw new AnalysisException(
+    "DEFAULT_PLACEMENT_INVALID",
+    "DEFAULT must be a column's whole value. It cannot be part of an expression, or have an alias.",
+  );
+}
+
+/** What the keyword DEFAULT stands for. */
+export function explicitDefault(field: Field, environment: Environment): Typed {
+  if (field.nullable || FIELD_KEYS.default in field.metadata) return defaultValue(field, environment);
+  throw new AnalysisException(
+    "NO_DEFAULT_COLUMN_VALUE_AVAILABLE",
+    `${quoteName(field.name)} is NOT NULL and has no default. Give it a value.`,
   );
 }
 

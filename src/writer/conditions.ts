@@ -1,34 +1,44 @@
 // The conditions of UPDATE, DELETE and MERGE.
-import { analyzeExpression, asCondition, type Environment } from "../analyzer/index.js";
+import { analyzeExpression, asCondition, type Environment, requireRowLevel } from "../analyzer/index.js";
 import { AnalysisException } from "../errors/index.js";
 import {
   type Attribute,
   conjunctsOf,
-  contains,
   display,
   type Expression,
-  isAggregate,
+  isDeterministic,
+  isMetadataColumn,
   isRepeatable,
+  referencesOf,
+  type Relation,
   type Typed,
 } from "../plan/index.js";
 import { TRUE } from "./expressions.js";
 
 export function rowCondition(
   expression: Expression | undefined,
-  columns: readonly Attribute[],
+  columns: readonly Attribute[] | Relation,
   environment: Environment,
 ): Typed {
-  const condition = expression
-    ? asCondition(analyzeExpression(expression, columns, environment), "WHERE")
-    : TRUE;
-  if (!contains(condition, (node) => isAggregate(node) || node.kind === "window")) return condition;
+  if (!expression) return TRUE;
+  return asCondition(
+    requireRowLevel(analyzeExpression(expression, columns, environment), "This condition"),
+    "WHERE",
+  );
+}
+
+/** Spark reads a table twice for an UPDATE or a DELETE, so it takes nothing there that may differ between the two. */
+export function requireDeterministic(value: Typed): void {
+  if (isDeterministic(value)) return;
   throw new AnalysisException(
-    "DELTA_AGGREGATION_NOT_SUPPORTED",
-    `This condition cannot hold an aggregate or a window function: "${display(condition)}". Compute it in a step of its own.`,
+    "INVALID_NON_DETERMINISTIC_EXPRESSIONS",
+    `UPDATE and DELETE cannot hold "${display(value)}", which differs from call to call. Use a MERGE whose source computes it.`,
   );
 }
 
 /** The parts of a condition by which files can be skipped. */
 export function skippingConditions(condition: Typed): Typed[] {
-  return conjunctsOf(condition).filter(isRepeatable);
+  return conjunctsOf(condition).filter(
+    (part) => isRepeatable(part) && !referencesOf([part]).some(isMetadataColumn),
+  );
 }

@@ -3,12 +3,13 @@ import { type AddFile, liveRows, removalOf, type Snapshot } from "../delta/index
 import { build, type Expression, type Typed } from "../plan/index.js";
 import { isPartitionFilter, matchPartitions } from "../reader/delta/index.js";
 import { conform } from "./assign.js";
-import { rowCondition, skippingConditions } from "./conditions.js";
+import { requireDeterministic, rowCondition, skippingConditions } from "./conditions.js";
+import { requireRemovable } from "./constraints.js";
 import { totalRows } from "./data-files.js";
 import { TRUE } from "./expressions.js";
 import { countsByFile, storeChanges, totalOf, writeRowChanges, type WrittenChanges } from "./row-changes.js";
 import type { TableChange } from "./table-change.js";
-import { candidateFiles, countBy, scanTarget, targetColumns, type TargetNames } from "./target-rows.js";
+import { candidateFiles, countBy, scanTarget, type TargetNames, targetScope } from "./target-rows.js";
 
 export interface Deletion extends WrittenChanges {
   readonly condition: Typed;
@@ -31,8 +32,11 @@ export async function deleteRows(
   snapshot: Snapshot,
   request: TargetNames & { readonly condition?: Expression },
 ): Promise<Deletion> {
-  const columns = targetColumns(snapshot, request);
-  const condition = rowCondition(request.condition, columns, change.environment);
+  const scope = targetScope(snapshot, request);
+  const columns = scope.output;
+  const condition = rowCondition(request.condition, scope, change.environment);
+  requireDeterministic(condition);
+  requireRemovable(snapshot);
   const files = await candidateFiles(change, snapshot, columns, skippingConditions(condition));
   if (isPartitionFilter(snapshot, columns, condition)) {
     const removed = await matchPartitions(
@@ -52,7 +56,7 @@ export async function deleteRows(
       count: await countRows(change, snapshot, removed),
     };
   }
-  const target = scanTarget(snapshot, files, columns);
+  const target = scanTarget(snapshot, files, columns, [condition]);
   const before = conform(change.x, columns, change.transaction.table.schema);
   const changed = await storeChanges(change, target, build.filter(target.relation, condition), {
     before,

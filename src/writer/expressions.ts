@@ -10,7 +10,15 @@ import {
   type Typed,
 } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
-import { type CastMode, type DataType, isOrderable, type Struct, T } from "../types/index.js";
+import {
+  type CastMode,
+  childTypes,
+  type DataType,
+  isOrderable,
+  sameType,
+  type Struct,
+  T,
+} from "../types/index.js";
 
 export const TRUE = literal(true, T.boolean);
 
@@ -67,6 +75,25 @@ export class Expressions {
     const parameters = types.map((type) => ({ ...newAttribute("", type), lambdaParameter: true }));
     const result = body(...parameters);
     return { kind: "lambda", parameters, body: result, type: result.type, nullable: result.nullable };
+  }
+
+  /** An array or a map with `change` applied to its elements, or to its keys and values. `to` is of the same kind. */
+  eachPart(value: Typed, to: DataType, change: (part: Typed, type: DataType, name: string) => Typed): Typed {
+    const [parts, wanted] = [childTypes(value.type), childTypes(to)];
+    if (to.kind === "array")
+      return this.call(
+        "transform",
+        value,
+        this.lambda(parts, (element) => change(element, wanted[0], "element")),
+      );
+    const ofValue = this.lambda(parts, (_, item) => change(item, wanted[1], "value"));
+    const values = this.call("transform_values", value, ofValue);
+    if (sameType(parts[0], wanted[0])) return values;
+    return this.call(
+      "transform_keys",
+      values,
+      this.lambda([parts[0], ofValue.type], (key) => change(key, wanted[0], "key")),
+    );
   }
 
   /** A form of the value that `<=>` accepts. Maps become their entries, whose order a reader can see and so counts. */

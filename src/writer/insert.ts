@@ -1,12 +1,25 @@
-// How INSERT and `insertInto` match data to a table: by position, or by a list of columns.
+// How INSERT and `insertInto` match data to a table's columns: by position, by name, or by a list of columns.
 import { unresolvedColumn } from "../analyzer/index.js";
-import { AnalysisException, quoteName } from "../errors/index.js";
-import { attributesOf, build, type Named, type Relation, type Typed } from "../plan/index.js";
-import type { Field, Struct } from "../types/index.js";
-import { assign } from "./assign.js";
+import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
+import { attributesOf, build, type Relation, schemaOf } from "../plan/index.js";
+import {
+  canStoreAssign,
+  childNames,
+  childTypes,
+  type DataType,
+  type Field,
+  isNested,
+  type Struct,
+  T,
+} from "../types/index.js";
+import { assign, INSERT_OVERFLOW } from "./assign.js";
 import { fillsItself } from "./column-rules.js";
 import type { Expressions } from "./expressions.js";
+import { castForInsert, fitsByName } from "./insert-casts.js";
+import type { Evolution } from "./request.js";
 import { findField } from "./schema-merge.js";
+
+export type Matching = "byName" | "byPosition";
 
 export function namedFields(schema: Struct, names: readonly string[]): Field[] {
   return names.map((name) => {
@@ -16,37 +29,136 @@ export function namedFields(schema: Struct, names: readonly string[]): Field[] {
   });
 }
 
-export function assignByPosition(x: Expressions, value: Typed, { name, dataType }: Field): Typed {
-  return assign(x, value, dataType, [name], {
-    fields: "byPosition",
-    requireFields: true,
-    overflow: "CAST_OVERFLOW_IN_TABLE_INSERT",
-  });
+function wrongCount(count: number, fields: readonly Field[], condition?: string): AnalysisException {
+  return new AnalysisException(
+    condition ??
+      `INSERT_COLUMN_ARITY_MISMATCH.${count < fields.length ? "NOT_ENOUGH" : "TOO_MANY"}_DATA_COLUMNS`,
+    `The data has ${count} columns, but INSERT needs ${fields.length}: ${fields.map(({ name }) => quoteName(name)).join(", ")}. To give only some, list them after the table's name.`,
+  );
 }
 
-/** Renames and casts the data's columns to `fields`. Without a column list, further columns are left for schema evolution. */
-export function fitByPosition(
+/** A column list names a struct's fields too, but does not reach into arrays and maps. */
+function withFieldNames(type: DataType, model: DataType): DataType {
+  if (type.kind !== "struct" || model.kind !== "struct" || type.length !== model.length) return type;
+  return T.struct(
+    model.fields.map(({ name, dataType }, index) =>
+      T.field(name, withFieldNames(type.fields[index].dataType, dataType)),
+    ),
+  );
+}
+
+/** The data under the names of a column list, by which it is then matched. */
+export function asListed(x: Expressions, data: Relation, fields: readonly Field[]): Relation {
+  if (data.output.length !== fields.length) throw wrongCount(data.output.length, fields);
+  return build.project(
+    data,
+    data.output.map((column, index) =>
+      build.named(x.cast(column, withFieldNames(column.type, fields[index].dataType)), fields[index].name),
+    ),
+  );
+}
+
+function requireColumns(given: Struct, schema: Struct): void {
+  const omitted = schema.fields.find(
+    (field) => !findField(given, field.name) && !field.nullable && !fillsItself(field),
+  );
+  if (omitted)
+    throw new AnalysisException(
+      "DELTA_INSERT_COLUMN_MISMATCH",
+      `INSERT leaves out ${quoteName(omitted.name)}, which is NOT NULL and has no default.`,
+    );
+}
+
+/**
+ * Data that has the table's names and types is written as it is, so its structs match by name. Once any column needs a
+ * cast or another name, Delta casts them all, and every struct then matches by position.
+ */
+function fitToDelta(
   x: Expressions,
   data: Relation,
-  fields: readonly Field[],
-  listed: boolean,
+  matching: Matching,
+  schema: Struct,
+  { evolves, widens }: Evolution,
 ): Relation {
-  const count = data.output.length;
-  if (listed ? count !== fields.length : !fields.slice(count).every(fillsItself)) {
-    const names = fields.map(({ name }) => quoteName(name)).join(", ");
-    const condition = listed
-      ? `INSERT_COLUMN_ARITY_MISMATCH.${count < fields.length ? "NOT_ENOUGH" : "TOO_MANY"}_DATA_COLUMNS`
-      : "DELTA_INSERT_COLUMN_ARITY_MISMATCH";
+  const given = schemaOf(data.output);
+  const byName = matching === "byName";
+  if (!byName && given.length < schema.length)
+    throw wrongCount(given.length, schema.fields, "DELTA_INSERT_COLUMN_ARITY_MISMATCH");
+  if (byName && (evolves || given.length < schema.length)) requireColumns(given, schema);
+  const targets = given.names.map((name, index) =>
+    byName ? findField(schema, name) : schema.fields.at(index),
+  );
+  const fits = given.fields.every(({ name, dataType }, index) => {
+    const target = targets[index];
+    return !target || (target.name === name && fitsByName(dataType, target.dataType, widens));
+  });
+  if (fits) return data;
+  if (byName && !evolves && targets.includes(undefined)) {
+    if (given.length > schema.length) throw wrongCount(given.length, schema.fields);
     throw new AnalysisException(
-      condition,
-      `The data has ${count} columns, but the table needs ${fields.length}: ${names}.`,
+      "DELTA_MISSING_COLUMN",
+      `The table has no column ${quoteName(given.names[targets.indexOf(undefined)])}. Drop it, or turn schema evolution on.`,
     );
   }
   return build.project(
     data,
-    data.output.map((column, index): Named => {
-      if (index >= fields.length) return build.kept(column);
-      return build.named(assignByPosition(x, column, fields[index]), fields[index].name);
+    data.output.map((column, index) => {
+      const target = targets[index];
+      if (!target) return build.kept(column);
+      return build.named(castForInsert(x, column, target.dataType, [target.name], widens), target.name);
     }),
   );
+}
+
+function incompatible(subclass: string, message: string): AnalysisException {
+  return new AnalysisException(`INCOMPATIBLE_DATA_FOR_TABLE.${subclass}`, message);
+}
+
+/** A table of plain files takes only the casts that SQL's store assignment allows. */
+function requireStorable(from: DataType, to: DataType, path: readonly string[], matching: Matching): void {
+  const [given, wanted] = [from, to].map((type) => type.simpleString());
+  const problem = `Cannot store ${given} in ${quoteNames(path)}, which is ${wanted}.`;
+  if (from.kind !== to.kind || !isNested(to)) {
+    if (canStoreAssign(from, to)) return;
+    throw incompatible("CANNOT_SAFELY_CAST", `${problem} Add a CAST.`);
+  }
+  const parts = childTypes(from);
+  if (parts.length > childTypes(to).length) throw incompatible("EXTRA_STRUCT_FIELDS", problem);
+  childNames(to).forEach((name, index) => {
+    const part =
+      from.kind === "struct" && matching === "byName" ? findField(from, name)?.dataType : parts.at(index);
+    if (!part)
+      throw incompatible(matching === "byName" ? "CANNOT_FIND_DATA" : "STRUCT_MISSING_FIELDS", problem);
+    requireStorable(part, childTypes(to)[index], [...path, name], matching);
+  });
+}
+
+function fitToPlain(x: Expressions, data: Relation, matching: Matching, schema: Struct): Relation {
+  const count = data.output.length;
+  if (count > schema.length || (matching === "byPosition" && count < schema.length))
+    throw wrongCount(count, schema.fields);
+  return build.project(
+    data,
+    data.output.map((column, index) => {
+      const field = matching === "byName" ? findField(schema, column.name) : schema.fields[index];
+      if (!field) throw incompatible("EXTRA_COLUMNS", `The table has no column ${quoteName(column.name)}.`);
+      const { name, dataType } = field;
+      if (x.storeMode() === "ansi") requireStorable(column.type, dataType, [name], matching);
+      return build.named(
+        assign(x, column, dataType, [name], { fields: matching, overflow: INSERT_OVERFLOW }),
+        name,
+      );
+    }),
+  );
+}
+
+/** The data under the table's names and types. What is left over is for schema evolution to add, or to refuse. */
+export function fitInsert(
+  x: Expressions,
+  data: Relation,
+  matching: Matching,
+  schema: Struct,
+  evolution?: Evolution,
+): Relation {
+  return evolution ? fitToDelta(x, data, matching, schema, evolution) : fitToPlain(x, data, matching, schema);
 }

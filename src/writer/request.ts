@@ -3,6 +3,7 @@ import { IllegalArgumentException, showValue } from "../errors/index.js";
 import type { Expression, Relation } from "../plan/index.js";
 import type { Options } from "../settings/options.js";
 import { type Struct, T } from "../types/index.js";
+import type { Casts } from "./schema-merge.js";
 
 export type SaveMode = "append" | "overwrite" | "ignore" | "errorifexists";
 
@@ -25,16 +26,22 @@ export interface TableSpecification {
   readonly replaces?: boolean;
 }
 
+/** What a write may do to a Delta table's schema. A table of plain files has none. */
+export interface Evolution {
+  readonly evolves: boolean;
+  /** It evolves, and the table has type widening on. */
+  readonly widens: boolean;
+}
+
 export interface Write {
   /** Missing where a table is only defined. An INSERT's rows depend on the schema of the table that they meet. */
-  readonly data?: Relation | ((schema: Struct) => Relation);
+  readonly data?: Relation | ((schema: Struct, evolution?: Evolution) => Relation);
   readonly mode: SaveMode;
   readonly options: Options;
   readonly partitionBy?: readonly string[];
   readonly clusterBy?: readonly string[];
   readonly table?: TableSpecification;
-  /** Other types are cast to the table's, rather than refused. */
-  readonly casts?: boolean;
+  readonly casts?: Casts;
   /** Overwrites only the rows that meet this. */
   readonly replaceWhere?: Expression;
   /** For plain files: overwrites only the partitions that have these values, given as text. */
@@ -44,6 +51,15 @@ export interface Write {
   readonly managed?: boolean;
 }
 
-export function dataOf({ data }: Write, schema: Struct | undefined): Relation | undefined {
-  return typeof data === "function" ? data(schema ?? T.struct([])) : data;
+export function dataOf(
+  { data }: Write,
+  schema: Struct | undefined,
+  evolution?: Evolution,
+): Relation | undefined {
+  return typeof data === "function" ? data(schema ?? T.struct([]), evolution) : data;
+}
+
+/** Whether a write by a table's name goes into the table as it is, rather than defining it anew. Delta casts only then. */
+export function keepsSchema({ mode, table, mustExist }: Write & { readonly mustExist?: boolean }): boolean {
+  return mode === "append" || (mustExist === true && !table);
 }

@@ -4,20 +4,43 @@ import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import {
   asNullable,
   canCast,
+  canStoreAssign,
   childTypes,
   type DataType,
   type Field,
+  holdsExactly,
   integerBits,
+  isDatetime,
   isIntegral,
+  isNumeric,
   sameType,
   type Struct,
   T,
 } from "../types/index.js";
 import { canWiden, widenedField } from "./type-widening.js";
 
+/** Which other types are cast to the table's rather than refused: all that can be, none, or those that pass a test. */
+export type Casts = boolean | ((data: DataType, table: DataType) => boolean);
+
+/** Whether every value stays what it is. */
+export function isLossless(data: DataType, table: DataType): boolean {
+  return (
+    holdsExactly(data, table) ||
+    canWiden(data, table) ||
+    (table.kind === "float" && holdsExactly(data, T.short)) ||
+    (table.kind === "timestamp" && data.kind === "date")
+  );
+}
+
+/** The casts that Spark adds unasked with ANSI mode off, which is how MERGE decides whether a schema can evolve. */
+export function isImplicit(data: DataType, table: DataType): boolean {
+  const isParsed =
+    data.kind === "string" && (isNumeric(table) || isDatetime(table) || table.kind === "binary");
+  return isParsed || canStoreAssign(data, table);
+}
+
 export interface MergeRules {
-  /** Other types are cast to the table's, rather than refused. */
-  readonly casts: boolean;
+  readonly casts: Casts;
   /** The table has type widening on. */
   readonly widens: boolean;
 }
@@ -66,7 +89,9 @@ function mergeTypes(
   if (table.kind === "map" && data.kind === "map")
     return T.map(inner(0, "key"), inner(1, "value"), table.valueContainsNull);
   if (rules.widens && canWiden(table, data)) return data;
-  if ((rules.widens && canWiden(data, table)) || (rules.casts && canCast(data, table, "ansi"))) return table;
+  const { casts } = rules;
+  const isCast = typeof casts === "function" ? casts(data, table) : casts && canCast(data, table, "ansi");
+  if (isCast || (rules.widens && canWiden(data, table))) return table;
   // Parquet stores these three alike, so Delta lets them mix even without widening.
   if ([table, data].every((type) => isIntegral(type) && type.kind !== "long"))
     return integerBits(data) > integerBits(table) ? data : table;

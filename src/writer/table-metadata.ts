@@ -7,10 +7,12 @@ import {
   type Snapshot,
 } from "../delta/index.js";
 import { AnalysisException, quoteName } from "../errors/index.js";
+import type { Settings } from "../settings/settings.js";
 import type { Location } from "../storage/index.js";
 import { sameType, type Struct, T } from "../types/index.js";
 import { checkClusteringColumns, clusteringDomain } from "./clustering.js";
-import type { Write } from "./request.js";
+import { requireEvolvable } from "./dependents.js";
+import type { Evolution, Write } from "./request.js";
 import { mergeSchemas, newSchema, schemaMismatch } from "./schema-merge.js";
 import type { TableChange } from "./table-change.js";
 
@@ -60,7 +62,21 @@ function define({ transaction }: TableChange, write: Write, data: Struct | undef
   return clusteringDomain(transaction, clusterBy ?? []);
 }
 
-function evolve({ transaction, x }: TableChange, write: Write, snapshot: Snapshot, data: Struct): void {
+export function evolutionOf(
+  snapshot: Snapshot,
+  write: Pick<Write, "options">,
+  settings: Settings,
+): Evolution {
+  const evolves = deltaFlag(write, "mergeSchema") ?? settings.flag(AUTO_MERGE, false);
+  return { evolves, widens: evolves && snapshot.property("enableTypeWidening") };
+}
+
+function evolve(
+  { transaction, x, environment }: TableChange,
+  write: Write,
+  snapshot: Snapshot,
+  data: Struct,
+): void {
   const { partitionBy } = write;
   if (partitionBy && partitionBy.length > 0 && !sameNames(partitionBy, snapshot.partitionColumns)) {
     throw new AnalysisException(
@@ -68,14 +84,15 @@ function evolve({ transaction, x }: TableChange, write: Write, snapshot: Snapsho
       `The table is partitioned by ${listed(snapshot.partitionColumns)}, not by ${listed(partitionBy)}. Leave partitionBy out, or overwrite with overwriteSchema.`,
     );
   }
-  const evolves = deltaFlag(write, "mergeSchema") ?? x.settings.flag(AUTO_MERGE, false);
-  const casts = write.casts === true;
+  const { evolves } = evolutionOf(snapshot, write, x.settings);
+  const { casts = false } = write;
   const merged = mergeSchemas(snapshot.schema, data, {
     casts,
-    widens: snapshot.property("enableTypeWidening") && (evolves || !casts),
+    widens: snapshot.property("enableTypeWidening") && (evolves || casts !== true),
   });
   if (sameType(merged, snapshot.schema)) return;
   if (!evolves) throw schemaMismatch(snapshot.schema, merged);
+  requireEvolvable(snapshot, merged, environment);
   transaction.updateMetadata({ schema: merged });
 }
 

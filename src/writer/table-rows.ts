@@ -1,6 +1,6 @@
 // From a write's data to rows with exactly the table's columns.
 import { AnalysisException, quoteName } from "../errors/index.js";
-import { build, type Relation, type Typed } from "../plan/index.js";
+import { build, type Named, type Relation } from "../plan/index.js";
 import type { Field } from "../types/index.js";
 import { conform, rowsOf } from "./assign.js";
 import {
@@ -14,13 +14,30 @@ import {
 import { numberRows, refuseExplicitIdentity } from "./identity.js";
 import type { TableChange } from "./table-change.js";
 
-/** Fills the columns that the data lacks. `numbered` are the identity columns among them. */
-export function tableRows(
+/** `rows` has the table's columns. Those among `fields` are computed from the others. */
+export function withGenerated(
   { transaction, environment, x }: TableChange,
-  data: Relation,
-): { rows: Relation; numbered: Field[] } {
+  rows: Relation,
+  fields: readonly Field[],
+): Relation {
   const { schema, partitionColumns } = transaction.table;
-  const stored = (value: Typed, field: Field): Typed => asStored(x, value, field, partitionColumns);
+  const computed = (field: Field): Named =>
+    build.named(
+      asStored(x, generatedValue(field, rows.output, environment), field, partitionColumns),
+      field.name,
+    );
+  return build.project(
+    rows,
+    schema.fields.map((field, index) =>
+      fields.includes(field) ? computed(field) : build.kept(rows.output[index]),
+    ),
+  );
+}
+
+/** Fills the columns that the data lacks. `numbered` are the identity columns among them. */
+export function tableRows(change: TableChange, data: Relation): { rows: Relation; numbered: Field[] } {
+  const { transaction, environment, x } = change;
+  const { schema, partitionColumns } = transaction.table;
   const given = new Set(data.output.map(({ name }) => name.toLowerCase()));
   const isMissing = (field: Field): boolean => !given.has(field.name.toLowerCase());
   schema.fields.filter((field) => !isMissing(field)).forEach(refuseExplicitIdentity);
@@ -33,13 +50,8 @@ export function tableRows(
     );
   const numbered = missing.filter(isIdentity);
   const values = conform(x, data.output, schema, (field) => defaultValue(field, environment)).map(
-    (value, index) => stored(value, schema.fields[index]),
+    (value, index) => asStored(x, value, schema.fields[index], partitionColumns),
   );
   const filled = numberRows(x, rowsOf(data, values, schema), numbered);
-  const columns = schema.fields.map((field, index) =>
-    isMissing(field) && isGenerated(field)
-      ? build.named(stored(generatedValue(field, filled.output, environment), field), field.name)
-      : build.kept(filled.output[index]),
-  );
-  return { rows: build.project(filled, columns), numbered };
+  return { rows: withGenerated(change, filled, missing.filter(isGenerated)), numbered };
 }

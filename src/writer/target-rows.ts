@@ -5,11 +5,13 @@ import {
   type Attribute,
   attributesOf,
   build,
+  isMetadataColumn,
   newAttribute,
+  referencesOf,
   type Relation,
   type Typed,
 } from "../plan/index.js";
-import { partitionPredicate, scanFiles, skipFiles } from "../reader/delta/index.js";
+import { hiddenMetadata, partitionPredicate, scanFiles, skipFiles } from "../reader/delta/index.js";
 import { sameType, T } from "../types/index.js";
 import { int } from "./expressions.js";
 import type { TableChange } from "./table-change.js";
@@ -42,10 +44,18 @@ export function targetColumns(
   });
 }
 
+/** What the expressions of an UPDATE or a DELETE see: the table's columns, and `_metadata`. */
+export function targetScope(snapshot: Snapshot, names: TargetNames): Relation {
+  const hidden = [{ ...hiddenMetadata(snapshot), qualifier: names.qualifier ?? [] }];
+  return { kind: "values", rows: [], output: targetColumns(snapshot, names), hidden };
+}
+
+/** `_metadata` is read if one of `used` asks for it. */
 export function scanTarget(
   snapshot: Snapshot,
   files: readonly AddFile[],
   columns: readonly Attribute[] = targetColumns(snapshot),
+  used: readonly Typed[] = [],
 ): TargetRows {
   const [file, row] = [newAttribute("file", T.int, false), newAttribute("row", T.long, false)];
   const tracking = snapshot.rowTrackingColumns
@@ -57,6 +67,7 @@ export function scanTarget(
     rowIndex: row,
     rowId: tracking[0],
     rowCommitVersion: tracking[1],
+    metadata: referencesOf(used).find(isMetadataColumn),
   });
   return { files, relation, columns, file, row, tracking };
 }

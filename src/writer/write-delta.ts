@@ -14,28 +14,32 @@ import {
 import { AnalysisException, IllegalArgumentException, notSupported } from "../errors/index.js";
 import {
   attributesOf,
+  conjunctsOf,
   display,
   type Expression,
   referencesOf,
   type Relation,
   schemaOf,
+  subexpressions,
 } from "../plan/index.js";
 import { isPartitionFilter } from "../reader/delta/index.js";
 import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
 import { rowCondition } from "./conditions.js";
-import { type Check, checked } from "./constraints.js";
+import { type Check, checked, InvariantViolationException, requireRemovable } from "./constraints.js";
 import { changeRows, totalBytes, totalRows, writeChangeData, writeData } from "./data-files.js";
 import { deleteRows } from "./delete-rows.js";
 import { text } from "./expressions.js";
 import { advanceIdentities } from "./identity.js";
 import { dataOf, type Write } from "./request.js";
 import { changeTable, type TableChange } from "./table-change.js";
-import { deltaFlag, prepareTable } from "./table-metadata.js";
+import { deltaFlag, evolutionOf, prepareTable } from "./table-metadata.js";
 import { tableRows } from "./table-rows.js";
 
 /** What an overwrite replaces. */
 type Extent = "nothing" | "all" | "partitions" | Expression;
+
+const CHECKS_REPLACE_WHERE = "spark.databricks.delta.replaceWhere.constraintCheck.enabled";
 
 const MODE_NAMES = {
   append: "Append",
@@ -61,6 +65,11 @@ function extentOf({ x }: TableChange, write: Write): Extent {
       "partitionOverwriteMode must be static or dynamic.",
     );
   }
+  if (write.replaceWhere && subexpressions(write.replaceWhere).some(({ kind }) => kind === "subquery"))
+    throw new AnalysisException(
+      "UNSUPPORTED_FEATURE.OVERWRITE_BY_SUBQUERY",
+      "The condition of an overwrite cannot hold a subquery. Use a MERGE.",
+    );
   if (condition && option === "dynamic") {
     throw new IllegalArgumentException(
       "DELTA_REPLACE_WHERE_WITH_DYNAMIC_PARTITION_OVERWRITE",
@@ -77,8 +86,15 @@ function extentOf({ x }: TableChange, write: Write): Extent {
   );
 }
 
-function replaceWhereCheck({ x, environment }: TableChange, rows: Relation, where: Expression): Check {
-  const condition = asCondition(analyzeExpression(where, rows.output, environment), "WHERE");
+/** A part of the condition that names no column says only what is removed. */
+function replaceWhereChecks(
+  { x, environment, transaction }: TableChange,
+  rows: Relation,
+  where: Expression,
+): Check[] {
+  const whole = asCondition(analyzeExpression(where, rows.output, environment), "WHERE");
+  if (!transaction.snapshot || !x.settings.flag(CHECKS_REPLACE_WHERE, true)) return [];
+  const condition = x.and(conjunctsOf(whole).filter((part) => referencesOf([part]).length > 0));
   const details = referencesOf([condition]);
   const error = (...values: string[]): AnalysisException => {
     const row = details.map(({ name }, index) => `${name} = ${values[index]}`).join(", ");
@@ -87,7 +103,13 @@ function replaceWhereCheck({ x, environment }: TableChange, rows: Relation, wher
       `The new row with ${row} does not meet replaceWhere ${display(condition)}. Filter the data alike.`,
     );
   };
-  return { broken: x.isNotTrue(condition), error, details };
+  return [{ broken: x.isNotTrue(condition), error, details }];
+}
+
+/** Delta reports any constraint that fails under replaceWhere as a mismatch of its condition. */
+function asMismatch(error: unknown): never {
+  if (!(error instanceof InvariantViolationException)) throw error;
+  throw new AnalysisException("DELTA_REPLACE_WHERE_MISMATCH", error.message, { cause: error });
 }
 
 function removeFiles(
@@ -124,7 +146,7 @@ async function writeRows(
   let rows =
     typeof extent === "string"
       ? filled.rows
-      : checked(x, filled.rows, [replaceWhereCheck(change, filled.rows, extent)]);
+      : checked(x, filled.rows, replaceWhereChecks(change, filled.rows, extent));
   const others =
     snapshot && typeof extent !== "string"
       ? (await deleteRows(change, snapshot, { condition: extent })).actions
@@ -134,7 +156,8 @@ async function writeRows(
     rows = await action.store(rows);
     others.push(...(await writeChangeData(change, [changeRows(rows, rows.output, text("insert"))])));
   }
-  const added = await writeData(change, rows);
+  const writing = writeData(change, rows);
+  const added = await (typeof extent === "string" ? writing : writing.catch(asMismatch));
   if (filled.numbered.length > 0 && added.length > 0)
     transaction.updateMetadata({
       schema: advanceIdentities(transaction.table.schema, filled.numbered, totalRows(added)),
@@ -210,7 +233,8 @@ async function writeAndCommit(
     );
   }
   const extent = extentOf(change, write);
-  const data = dataOf(write, snapshot?.schema);
+  const data = dataOf(write, snapshot?.schema, snapshot && evolutionOf(snapshot, write, change.x.settings));
+  if (snapshot && data && extent !== "nothing") requireRemovable(snapshot);
   const domains: CommitAction[] = prepareTable(
     change,
     write,

@@ -44,6 +44,8 @@ function long(value: number | undefined): Value {
 /** Makes expressions, and collects the columns that the scan must read for them. */
 export class RowOrigin {
   readonly columns: PartColumn<LivePart>[] = [];
+  /** A scan can read each column of a file only once. */
+  readonly #stored = new Map<string, Attribute>();
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -59,7 +61,9 @@ export class RowOrigin {
   /** A rewritten file keeps its rows' values in a hidden column; for other rows they follow from the log. */
   #tracked(name: string | undefined, fresh: Typed): Typed {
     if (!name) return fresh;
-    return callFunction("coalesce", [this.#read({ from: "data", column: { name } }), fresh], this.settings);
+    const stored = this.#stored.get(name) ?? this.#read({ from: "data", column: { name } });
+    this.#stored.set(name, stored);
+    return callFunction("coalesce", [stored, fresh], this.settings);
   }
 
   #baseRowId(): Typed {

@@ -36,6 +36,8 @@ export interface FileScan {
   /** Row tracking's stable id and commit version, as longs; null for a row that has none. */
   readonly rowId?: Attribute;
   readonly rowCommitVersion?: Attribute;
+  /** The column that `hiddenMetadata` gives. */
+  readonly metadata?: Attribute;
 }
 
 const transactions = new WeakMap<Action, Transaction>();
@@ -100,17 +102,18 @@ async function openFiles(
 
 /** The live rows of these files. Filters above the scan skip among them. */
 export function scanFiles(snapshot: Snapshot, files: readonly AddFile[], scan: FileScan): Relation {
-  const { output, fileIndex, rowIndex, rowId, rowCommitVersion } = scan;
+  const { output, fileIndex, rowIndex, rowId, rowCommitVersion, metadata } = scan;
   const extras = (origin: RowOrigin): Typed[] =>
     [
       fileIndex && origin.fileIndex(fileIndex.type),
       rowIndex && origin.rowIndex(),
       rowId && origin.rowId(),
       rowCommitVersion && origin.rowCommitVersion(),
+      metadata && origin.metadata(metadata.type as Struct),
     ].filter((expression) => expression !== undefined);
   return {
     kind: "scan",
-    output: [...output, fileIndex, rowIndex, rowId, rowCommitVersion].filter(
+    output: [...output, fileIndex, rowIndex, rowId, rowCommitVersion, metadata].filter(
       (attribute) => attribute !== undefined,
     ),
     source: {

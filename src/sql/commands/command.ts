@@ -45,8 +45,8 @@ export interface TableDefinition {
 }
 
 export interface Insert {
-  readonly kind: "insert";
   readonly table: Name;
+  readonly options: Properties;
   readonly overwrite: boolean;
   readonly columns?: readonly string[];
   readonly byName: boolean;
@@ -98,7 +98,8 @@ interface Aliased {
 
 export type Statement =
   | { readonly kind: "query"; readonly plan: Plan }
-  | Insert
+  /** `FROM x INSERT ... INSERT ...` has several. */
+  | { readonly kind: "insert"; readonly inserts: readonly Insert[] }
   | (Aliased & {
       readonly kind: "update";
       readonly assignments: readonly Assignment[];

@@ -1,16 +1,24 @@
 // INSERT, UPDATE, DELETE and MERGE, each read from after its first word.
 import { quoteName } from "../../errors/index.js";
 import type { Expression } from "../../plan/index.js";
-import { readRelation } from "../from.js";
+import { readOrganization } from "../clauses.js";
+import { readFrom, readRelation } from "../from.js";
 import type { Parser } from "../parser.js";
+import { readSelect } from "../query.js";
 import { readAliasName } from "../select-list.js";
 import type { Assignment, Insert, MergeClause, Statement, StatementOf } from "./command.js";
-import { readTableName, refuseForms } from "./parts.js";
+import { readProperties, readTableName, refuseForms } from "./parts.js";
+
+const CLAUSE_NAMES = {
+  matched: "MATCHED",
+  notMatched: "NOT_MATCHED_BY_TARGET",
+  notMatchedBySource: "NOT_MATCHED_BY_SOURCE",
+} as const;
 
 function readAssignments(parser: Parser): Assignment[] {
   return parser.list(() => {
     const target = parser.qualifiedName();
-    parser.expect("=");
+    parser.expectOneOf("=", "==");
     return { target, value: parser.expression() };
   });
 }
@@ -19,42 +27,88 @@ function readExpressionAfter(parser: Parser, keyword: string): Expression | unde
   return parser.accept(keyword) ? parser.expression() : undefined;
 }
 
+function readPartitionValue(parser: Parser): Expression {
+  const first = parser.peek();
+  if (first.key === "DEFAULT")
+    throw parser.error(
+      "REF_DEFAULT_VALUE_IS_NOT_ALLOWED_IN_PARTITION",
+      "A partition's value cannot be DEFAULT.",
+    );
+  const value = parser.expression();
+  if (value.kind === "literal" || [":", "?"].includes(first.key)) return value;
+  throw parser.error(
+    "PARSE_SYNTAX_ERROR",
+    "A partition's value must be a literal. Compute it in the query.",
+    first,
+  );
+}
+
 function readPartition(parser: Parser): Insert["partition"] {
   const partition = new Map<string, Expression | undefined>();
   const readColumn = (): void => {
     const name = parser.identifier();
     if ([...partition.keys()].some((known) => parser.settings.sameName(known, name)))
       throw parser.error("DUPLICATE_KEY", `The column ${quoteName(name)} is given twice.`, parser.peek(-1));
-    partition.set(name, readExpressionAfter(parser, "="));
+    partition.set(name, parser.accept("=") ? readPartitionValue(parser) : undefined);
   };
   if (parser.accept("PARTITION")) parser.parenthesized(() => parser.list(readColumn));
   return partition;
 }
 
-export function readInsert(parser: Parser): Insert {
+function readInsertTarget(parser: Parser): Omit<Insert, "query"> {
   const overwrite = parser.expectOneOf("INTO", "OVERWRITE") === "OVERWRITE";
   if (overwrite) refuseForms(parser, "INSERT OVERWRITE", ["DIRECTORY", "LOCAL DIRECTORY"], "Use df.write.");
   parser.accept("TABLE");
   const table = readTableName(parser);
+  const options =
+    parser.sees("WITH", "(") && parser.accept("WITH") ? readProperties(parser) : new Map<string, string>();
   const partition = readPartition(parser);
+  if (parser.sees("IF", "NOT", "EXISTS"))
+    throw parser.error(
+      "UNSUPPORTED_FEATURE.INSERT_PARTITION_SPEC_IF_NOT_EXISTS",
+      "INSERT does not take IF NOT EXISTS.",
+    );
   const columns = parser.sees("(") && !parser.seesQuery() ? parser.nameList() : undefined;
-  const byName = parser.accept("BY", "NAME");
-  const replaceWhere = !overwrite && parser.accept("REPLACE", "WHERE") ? parser.expression() : undefined;
-  return {
-    kind: "insert",
-    table,
-    overwrite,
-    partition,
-    columns,
-    byName,
-    replaceWhere,
-    query: parser.query(),
-  };
+  const byName = !columns && parser.accept("BY", "NAME");
+  // Beside PARTITION, the condition would replace rows of other partitions too.
+  const takesCondition = !overwrite && partition.size === 0;
+  const replaceWhere = takesCondition && parser.accept("REPLACE", "WHERE") ? parser.expression() : undefined;
+  return { table, options, overwrite, partition, columns, byName, replaceWhere };
+}
+
+export function readInsert(parser: Parser): StatementOf<"insert"> {
+  return { kind: "insert", inserts: [{ ...readInsertTarget(parser), query: parser.query() }] };
+}
+
+/** `FROM x INSERT ... SELECT ...`, any number of times. It reads from after FROM. */
+export function readInsertsFrom(parser: Parser): StatementOf<"insert"> {
+  const from = readFrom(parser);
+  const inserts: Insert[] = [];
+  do {
+    parser.expect("INSERT");
+    const target = readInsertTarget(parser);
+    parser.expect("SELECT");
+    inserts.push({ ...target, query: readOrganization(parser, readSelect(parser, from)) });
+  } while (parser.sees("INSERT"));
+  return { kind: "insert", inserts };
+}
+
+function columnAliases(parser: Parser): Error {
+  return parser.error(
+    "COLUMN_ALIASES_NOT_ALLOWED",
+    "This alias cannot name columns. Name them inside a subquery.",
+  );
+}
+
+function readTargetAlias(parser: Parser): string | undefined {
+  const alias = readAliasName(parser);
+  if (alias !== undefined && parser.sees("(")) throw columnAliases(parser);
+  return alias;
 }
 
 export function readUpdate(parser: Parser): Statement {
   const table = readTableName(parser);
-  const alias = readAliasName(parser);
+  const alias = readTargetAlias(parser);
   parser.expect("SET");
   return {
     kind: "update",
@@ -70,7 +124,7 @@ export function readDelete(parser: Parser): Statement {
   return {
     kind: "delete",
     table: readTableName(parser),
-    alias: readAliasName(parser),
+    alias: readTargetAlias(parser),
     condition: readExpressionAfter(parser, "WHERE"),
   };
 }
@@ -122,16 +176,45 @@ function readMergeClause(parser: Parser): MergeClause {
   };
 }
 
+/** The kinds come in a fixed order, and only the last clause of each may go without a condition. */
+function readMergeClauses(parser: Parser): MergeClause[] {
+  const kinds = Object.keys(CLAUSE_NAMES);
+  const clauses: MergeClause[] = [];
+  while (parser.accept("WHEN")) {
+    const [start, previous, clause] = [parser.peek(-1), clauses.at(-1), readMergeClause(parser)];
+    if (previous && kinds.indexOf(clause.when) < kinds.indexOf(previous.when))
+      throw parser.error(
+        "PARSE_SYNTAX_ERROR",
+        "The clauses go in this order: WHEN MATCHED, WHEN NOT MATCHED, WHEN NOT MATCHED BY SOURCE.",
+        start,
+      );
+    if (previous?.when === clause.when && !previous.condition)
+      throw parser.error(
+        `NON_LAST_${CLAUSE_NAMES[clause.when]}_CLAUSE_OMIT_CONDITION`,
+        "This clause would never apply, because the one before it has no condition.",
+        start,
+      );
+    clauses.push(clause);
+  }
+  if (clauses.length > 0) return clauses;
+  parser.accept(";");
+  parser.expectEnd();
+  throw parser.error("MERGE_WITHOUT_WHEN", "A MERGE needs at least one WHEN clause.");
+}
+
 export function readMerge(parser: Parser): StatementOf<"merge"> {
   const evolveSchema = parser.accept("WITH", "SCHEMA", "EVOLUTION");
   parser.expect("INTO");
   const table = readTableName(parser);
-  const alias = readAliasName(parser);
+  const alias = readTargetAlias(parser);
   parser.expect("USING");
+  if (parser.sees("VALUES") && parser.seesQuery())
+    throw parser.unexpected("a table, or a query in parentheses");
   const source = readRelation(parser);
+  // In `(VALUES ... AS s(id))` the alias is the subquery's own.
+  const endsInNames = parser.peek(-2).key !== ")";
+  if (source.kind === "alias" && source.columns && endsInNames) throw columnAliases(parser);
   parser.expect("ON");
   const condition = parser.expression();
-  const clauses: MergeClause[] = [];
-  while (parser.accept("WHEN")) clauses.push(readMergeClause(parser));
-  return { kind: "merge", table, alias, source, condition, clauses, evolveSchema };
+  return { kind: "merge", table, alias, source, condition, clauses: readMergeClauses(parser), evolveSchema };
 }

@@ -4,7 +4,7 @@ import { readCommonTables } from "../query.js";
 import { readAlter, readComment, readTruncate } from "./alter.js";
 import type { Statement } from "./command.js";
 import { readCreate, readDrop, readReplace } from "./create.js";
-import { readDelete, readInsert, readMerge, readUpdate } from "./dml.js";
+import { readDelete, readInsert, readInsertsFrom, readMerge, readUpdate } from "./dml.js";
 import { readDescribe, readExplain, readShow } from "./inspect.js";
 import { readConvert, readOptimize, readReorg, readRestore, readVacuum } from "./maintenance.js";
 import { refuseForms } from "./parts.js";
@@ -68,6 +68,15 @@ const UNSUPPORTED = [
   "DFS",
 ];
 
+/** Whether a FROM clause stands this far ahead and leads to an INSERT. */
+function seesInsertsFrom(parser: Parser, ahead = 0): boolean {
+  if (parser.peek(ahead).key !== "FROM") return false;
+  while (parser.peek(++ahead).kind !== "end")
+    if (parser.peek(ahead).key === "INSERT" && ["INTO", "OVERWRITE"].includes(parser.peek(ahead + 1).key))
+      return true;
+  return false;
+}
+
 /** Whether the common tables that come next lead to a command. It looks ahead, since reading has effects on the parser. */
 function seesCommandAfterWith(parser: Parser): boolean {
   if (!parser.sees("WITH")) return false;
@@ -77,7 +86,7 @@ function seesCommandAfterWith(parser: Parser): boolean {
     if (key !== ")" || --depth > 0) continue;
     const next = parser.peek(ahead + 1).key;
     if (![",", "AS", "(", "MAX"].includes(next))
-      return ["INSERT", "MERGE", "UPDATE", "DELETE"].includes(next);
+      return ["INSERT", "MERGE", "UPDATE", "DELETE"].includes(next) || seesInsertsFrom(parser, ahead + 1);
   }
   return false;
 }
@@ -86,17 +95,22 @@ function readCommandAfterWith(parser: Parser): Statement {
   parser.expect("WITH");
   const common = readCommonTables(parser);
   refuseForms(parser, "WITH ...", ["UPDATE", "DELETE"], "Put the WITH inside the subquery.");
-  if (parser.expectOneOf("INSERT", "MERGE") === "MERGE") {
+  const keyword = parser.expectOneOf("INSERT", "MERGE", "FROM");
+  if (keyword === "MERGE") {
     const merge = readMerge(parser);
     return { ...merge, source: { ...common, body: merge.source } };
   }
-  const insert = readInsert(parser);
-  return { ...insert, query: { ...common, body: insert.query } };
+  const { kind, inserts } = keyword === "FROM" ? readInsertsFrom(parser) : readInsert(parser);
+  return {
+    kind,
+    inserts: inserts.map((insert) => ({ ...insert, query: { ...common, body: insert.query } })),
+  };
 }
 
 function readCommandOrQuery(parser: Parser): Statement {
   refuseForms(parser, "The command", UNSUPPORTED);
   if (seesCommandAfterWith(parser)) return readCommandAfterWith(parser);
+  if (seesInsertsFrom(parser) && parser.accept("FROM")) return readInsertsFrom(parser);
   const keyword = parser.acceptOneOf(...Object.keys(COMMANDS));
   return keyword ? COMMANDS[keyword](parser) : { kind: "query", plan: parser.query() };
 }

@@ -1,0 +1,83 @@
+// The casts of an INSERT into a Delta table, which leave room for wider types and further fields.
+import { AnalysisException, quoteNames } from "../errors/index.js";
+import { fieldAccess, type Typed } from "../plan/index.js";
+import { childTypes, type DataType, isNested, sameShape, sameType, type Struct, T } from "../types/index.js";
+import { assign, INSERT_OVERFLOW } from "./assign.js";
+import type { Expressions } from "./expressions.js";
+import { canWiden } from "./type-widening.js";
+
+/** Whether the table has no need to cast: each of its fields is there, in any order, spelt and typed alike. */
+export function fitsByName(data: DataType, table: DataType, widens: boolean): boolean {
+  if (table.kind === "void") return true;
+  if (!isNested(table)) return sameType(data, table) || (widens && canWiden(table, data));
+  if (data.kind === "struct" && table.kind === "struct")
+    return table.fields.every(({ name, dataType }) => {
+      const given = data.fields.find((field) => field.name === name);
+      return given !== undefined && fitsByName(given.dataType, dataType, widens);
+    });
+  return (
+    data.kind === table.kind &&
+    childTypes(table).every((part, index) => fitsByName(childTypes(data)[index], part, widens))
+  );
+}
+
+function castWhole(
+  x: Expressions,
+  value: Typed,
+  to: DataType,
+  path: readonly string[],
+  widens: boolean,
+): Typed {
+  if (to.kind === "void" || (widens && canWiden(to, value.type))) return value;
+  return assign(x, value, to, path, { fields: "byPosition", overflow: INSERT_OVERFLOW });
+}
+
+/** Fields past the table's keep their names. */
+function castStruct(
+  x: Expressions,
+  value: Typed,
+  to: Struct,
+  path: readonly string[],
+  widens: boolean,
+): Typed {
+  const from = value.type as Struct;
+  const problem = `Cannot store ${from.simpleString()} in ${quoteNames(path)}, which is ${to.simpleString()}`;
+  if (from.length < to.length)
+    throw new AnalysisException("DELTA_INSERT_COLUMN_ARITY_MISMATCH", `${problem}: it has too few fields.`);
+  const fields = from.fields.map((given, index) => {
+    const [field, target] = [fieldAccess(value, index), to.fields.at(index)];
+    if (!target) return field;
+    const { name, dataType } = target;
+    if (given.dataType.kind !== "struct" || dataType.kind === "void")
+      return castWhole(x, field, dataType, [...path, name], widens);
+    if (dataType.kind === "struct") return castStruct(x, field, dataType, [...path, name], widens);
+    throw new AnalysisException(
+      "DELTA_COLUMN_STRUCT_TYPE_MISMATCH",
+      `${problem}: ${name} is no struct there.`,
+    );
+  });
+  const names = T.struct([...to.fields, ...from.fields.slice(to.length)]);
+  return x.call("when", x.call("isnotnull", value), x.struct(names, fields));
+}
+
+/** Matches fields by position. Where Delta casts a collection whole, its parts can neither widen nor grow. */
+export function castForInsert(
+  x: Expressions,
+  value: Typed,
+  to: DataType,
+  path: readonly string[],
+  widens: boolean,
+): Typed {
+  const from = value.type;
+  const inner = (part: Typed, type: DataType, name: string): Typed =>
+    castForInsert(x, part, type, [...path, name], widens);
+  if (sameType(from, to)) return value;
+  if (from.kind === "struct" && to.kind === "struct") return castStruct(x, value, to, path, widens);
+  const holdsStructs =
+    from.kind === "array" &&
+    to.kind === "array" &&
+    from.containsNull === to.containsNull &&
+    [from, to].every(({ elementType }) => elementType.kind === "struct");
+  const isOtherMap = from.kind === "map" && to.kind === "map" && !sameShape(from, to);
+  return holdsStructs || isOtherMap ? x.eachPart(value, to, inner) : castWhole(x, value, to, path, widens);
+}

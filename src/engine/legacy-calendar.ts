@@ -18,8 +18,8 @@ export const UNIQUE_NAME = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}[^/]*$/;
 
 /** Which of a file's values are in the old calendar. */
 type Legacy = "none" | "timestamps" | "all";
-/** A file that Spark did not write does not say, so the session's rebase modes do. */
-type Calendar = Legacy | "unsaid";
+/** A file that Spark did not write does not say, so the session's rebase modes do. `own` is of this process. */
+type Calendar = Legacy | "unsaid" | "own";
 
 const remembered = new Map<string, Calendar>();
 
@@ -41,7 +41,11 @@ function remember(file: string, calendar: Calendar): void {
 
 /** Spares a later scan the look at the footer of a file that this process wrote. */
 export function noteOwnFile(file: string): void {
-  remember(file, "none");
+  remember(file, "own");
+}
+
+export function isOwnFile(file: string): boolean {
+  return remembered.get(file) === "own";
 }
 
 async function calendarsOf(files: readonly string[], action: Action): Promise<Map<string, Calendar>> {

@@ -1,10 +1,11 @@
 // The engine matches nested fields by name alone, and fails on a struct of which a file has no wanted field. So a scan
-// of structs, by field id, or of large files first looks at how each file lays its columns out.
+// of structs, by field id, of large files, or of others' timestamps first looks at how each file lays its columns out.
 import { quoteName, SparkException } from "../errors/index.js";
 import { joinSql, sql } from "../functions/index.js";
 import { build, type Parquet, type ParquetColumn, type Relation, type StoredColumn } from "../plan/index.js";
-import { containsKind, type DataType, T } from "../types/index.js";
+import { containsKind, containsType, type DataType, isNested, isTimestamp, T } from "../types/index.js";
 import type { Action } from "./action.js";
+import { isOwnFile } from "./legacy-calendar.js";
 import { escapeGlob } from "./parquet-scan.js";
 import type { FoundColumn } from "./stored-names.js";
 
@@ -22,6 +23,7 @@ interface Element {
   readonly repeated: boolean;
   readonly annotation: string | null;
   readonly engineType: string;
+  readonly hasInt96: boolean;
   readonly children: readonly Element[];
 }
 
@@ -32,13 +34,15 @@ type ElementRow = [
   Element["annotation"],
   string,
   children: number | null,
+  isInt96: boolean | null,
 ];
 
 /** The rows come depth first. */
 function schemaTree(rows: Iterator<ElementRow>): Element {
-  const [name, fieldId, repeated, annotation, engineType, count] = rows.next().value as ElementRow;
+  const [name, fieldId, repeated, annotation, engineType, count, isInt96] = rows.next().value as ElementRow;
   const children = Array.from({ length: count ?? 0 }, () => schemaTree(rows));
-  return { name, fieldId, repeated, annotation, engineType, children };
+  const hasInt96 = isInt96 === true || children.some((child) => child.hasInt96);
+  return { name, fieldId, repeated, annotation, engineType, hasInt96, children };
 }
 
 /** Each distinct schema, with the files that have it. */
@@ -46,7 +50,7 @@ async function readLayouts(
   files: readonly string[],
   action: Action,
 ): Promise<{ root: Element; files: string[] }[]> {
-  const element = sql`json_array(name, field_id, repetition_type = 'REPEATED', converted_type, duckdb_type, num_children)`;
+  const element = sql`json_array(name, field_id, repetition_type = 'REPEATED', converted_type, duckdb_type, num_children, type = 'INT96')`;
   const perFile = sql`SELECT file_name, string_agg(${element}, ',' ORDER BY column_id) AS layout
     FROM parquet_schema([${joinSql([...new Set(files)].map(escapeGlob))}]) GROUP BY file_name`;
   const rows = await action.resultRows(
@@ -84,14 +88,17 @@ class Matcher {
   #value(element: Element, wanted: StoredColumn, type: DataType): FoundColumn {
     const { name, children, annotation } = element;
     const isList = element.repeated || annotation === "LIST";
-    if (!containsKind(type, "struct")) return { name, children: wanted.children };
+    const int96 = (element.hasInt96 && containsType(type, isTimestamp)) || undefined;
+    if (!isNested(type) || !(int96 || containsKind(type, "struct")))
+      return { name, int96, children: wanted.children };
     const parts = wanted.children ?? [];
     if (type.kind === "array" && isList)
-      return { name, children: [this.#listElement(element, parts[0], type.elementType)] };
+      return { name, int96, children: [this.#listElement(element, parts[0], type.elementType)] };
     if (type.kind === "map" && annotation?.startsWith("MAP")) {
       const types = [type.keyType, type.valueType];
       return {
         name,
+        int96,
         children: types.map((part, index) => this.#value(children[0].children[index], parts[index], part)),
       };
     }
@@ -119,11 +126,15 @@ class Matcher {
   }
 }
 
-function dependsOnLayout({ columns, output }: Parquet): boolean {
+function dependsOnLayout({ files, columns, output }: Parquet): boolean {
+  const mayHaveInt96 = (type: DataType): boolean =>
+    containsKind(type, "timestamp") && !files.every(isOwnFile);
   return columns.some(
     (source, index) =>
       source.from === "data" &&
-      (source.column.fieldId !== undefined || containsKind(output[index].type, "struct")),
+      (source.column.fieldId !== undefined ||
+        containsKind(output[index].type, "struct") ||
+        mayHaveInt96(output[index].type)),
   );
 }
 

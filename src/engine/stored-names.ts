@@ -13,7 +13,8 @@ import {
   structOf,
 } from "../functions/index.js";
 import type { StoredColumn } from "../plan/index.js";
-import { childTypes, containsKind, containsType, type DataType } from "../types/index.js";
+import { childTypes, containsKind, containsType, type DataType, isTimestamp } from "../types/index.js";
+import { fromInt96 } from "./int96.js";
 
 /** A column as one file turned out to hold it. */
 export interface FoundColumn extends StoredColumn {
@@ -22,6 +23,8 @@ export interface FoundColumn extends StoredColumn {
   readonly witness?: { readonly name: string; readonly engineType: string };
   /** A struct in an old form of list, of which the engine gives only the single field. */
   readonly unwrapped?: boolean;
+  /** It is, or holds, a timestamp stored as INT96. */
+  readonly int96?: boolean;
 }
 
 function childNames(type: DataType): readonly string[] {
@@ -65,9 +68,10 @@ function unlessNull(value: Sql, rebuild: (struct: Sql) => Sql): Sql {
 }
 
 export function fromStored(value: Sql, type: DataType, column: FoundColumn): Sql {
-  const { children = [], absent, unwrapped } = column;
+  const { children = [], absent, unwrapped, int96 } = column;
   if (absent) return literalSql(null, type);
-  if (!containsKind(type, "struct")) return value;
+  if (int96 && isTimestamp(type)) return fromInt96(value);
+  if (!containsKind(type, "struct") && !int96) return value;
   const child = (part: Sql, index: number): Sql => fromStored(part, childTypes(type)[index], children[index]);
   if (type.kind !== "struct") return eachPart(value, type, child);
   if (unwrapped) return structOf(children.map((_, index) => child(value, index)));

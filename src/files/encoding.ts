@@ -6,18 +6,25 @@ import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { readBytes } from "./bytes.js";
 import type { LocalFile, ReadContext } from "./format.js";
+import { valueWouldBeLost } from "./malformed.js";
 import { failedRead, optionCall, showPath } from "./notices.js";
 
 export const UTF8 = "utf-8";
 const [CR, LF] = [13, 10];
 const LINE_ENDS = Object.entries({ "\r\n": /\r\n/, "\r": /\r(?!\n)/, "\n": /(?<!\r)\n/ });
 const SPARK_CHARSETS = ["iso-8859-1", "us-ascii", "utf-16", "utf-16be", "utf-16le", "utf-32", UTF8];
-const SIGNATURES: readonly (readonly [start: RegExp, encoding: string])[] = [
-  [/^(fffe0000|0000feff)/, "utf-32"],
-  [/^(fffe|feff)/, "utf-16"],
-  [/^((?!00)..00){2}/, "utf-16le"],
-  [/^(00(?!00)..){2}/, "utf-16be"],
+const DETECTED = [
+  UTF8,
+  "utf-8-sig",
+  "utf-16",
+  "utf-16-le",
+  "utf-16-be",
+  "utf-32",
+  "utf-32-le",
+  "utf-32-be",
+  "windows-1252",
 ];
+const SAMPLE_BYTES = 256;
 const OTHER_FILES: readonly (readonly [start: RegExp, advice: string])[] = [
   [/^(504b0304|d0cf11e0)/, "it is a workbook or a zip archive, not text. Save or unpack it as a text file."],
   [/^5041523115/, 'it is a Parquet file. Read it with format("parquet").'],
@@ -37,9 +44,9 @@ export interface FileEncoding {
 interface ByteSurvey {
   /** In hex. */
   readonly start: string;
-  /** How much outside ASCII is UTF-8, and how much is not. */
-  readonly good: number;
-  readonly bad: number;
+  readonly isUtf8: boolean;
+  /** The first bytes that tell encodings apart. */
+  readonly sample: Buffer;
   readonly lineEnds?: ReadonlySet<string>;
 }
 
@@ -48,9 +55,23 @@ interface Decoder {
   end(): string | undefined;
 }
 
-/** UTF-16 or UTF-32, if a file's first bytes, in hex, show one. */
-function wideEncoding(start: string): string | undefined {
-  return SIGNATURES.find(([pattern]) => pattern.test(start))?.[1];
+/** The bytes from the first that is not plain ASCII, or from a little before it, so as not to cut a wide character. */
+function sampleOf(bytes: Buffer): Buffer {
+  const first = bytes.findIndex((byte) => byte === 0 || byte > 127);
+  const start = Math.max(0, first - (first % 4));
+  return Buffer.from(bytes.subarray(start, start + SAMPLE_BYTES));
+}
+
+/** The zeros of UTF-16 and UTF-32 are valid in UTF-8 too. */
+function isUtf8Text(valid: boolean, start: string): boolean {
+  return valid && !/^(..)?00/.test(start);
+}
+
+async function detectEncoding(sample: Buffer): Promise<string> {
+  const { detect } = await import("jschardet");
+  const { encoding } = detect(sample, { detectEncodings: DETECTED, minimumThreshold: 0 });
+  // The library spells names as Python does.
+  return (encoding ?? UTF8).toLowerCase().replace(/-sig$|-(?=[lb]e$)/, "");
 }
 
 async function iconv(): Promise<typeof import("iconv-lite")> {
@@ -76,11 +97,10 @@ export async function decoderFor(encoding: string): Promise<Decoder> {
 
 /** Text that is read whole, without its byte order mark. `guessed` names the encoding where nothing marks it. */
 export async function decodeText(bytes: Buffer): Promise<{ text: string; guessed?: string }> {
-  const wide = wideEncoding(bytes.toString("hex", 0, 8));
-  if (!wide && isUtf8(bytes)) return { text: bytes.toString().replace(/^\ufeff/, "") };
-  const { decode } = await iconv();
-  if (wide) return { text: decode(bytes, wide) };
-  return { text: decode(bytes, "windows-1252"), guessed: "windows-1252" };
+  if (isUtf8Text(isUtf8(bytes), bytes.toString("hex", 0, 2)))
+    return { text: bytes.toString().replace(/^\ufeff/, "") };
+  const name = await detectEncoding(sampleOf(bytes));
+  return { text: (await iconv()).decode(bytes, name), guessed: /^utf-(16|32)/.test(name) ? undefined : name };
 }
 
 /** Java writes UTF-16 and UTF-32 big-endian, and only the first with a byte order mark. */
@@ -109,10 +129,10 @@ function wholeLength(bytes: Buffer): number {
   return mayBeCut ? start : bytes.length;
 }
 
-/** Counts characters outside ASCII that are and are not UTF-8, up to the first part of the file with the latter. */
+/** Goes through a file until it turns out not to be UTF-8. */
 async function surveyBytes(file: LocalFile): Promise<ByteSurvey> {
   let start: string | undefined;
-  let good = 0;
+  let sample: Buffer | undefined;
   const lineEnds = new Set<string>();
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of readBytes(file)) {
@@ -121,47 +141,44 @@ async function surveyBytes(file: LocalFile): Promise<ByteSurvey> {
     const whole = bytes.subarray(0, wholeLength(bytes));
     rest = bytes.subarray(whole.length);
     addLineEnds(whole, lineEnds);
-    if (isUtf8(whole)) good += isAscii(whole) ? 0 : 1;
-    else {
-      const characters = whole.toString().match(/[\u0080-\uffff]/g) ?? [];
-      const bad = characters.filter((character) => character === "\ufffd").length;
-      return { start, good: good + characters.length - bad, bad };
-    }
+    if (!isUtf8Text(isUtf8(whole), start)) return { start, isUtf8: false, sample: sample ?? sampleOf(bytes) };
+    if (!sample && !isAscii(whole)) sample = sampleOf(whole);
   }
   addLineEnds(rest, lineEnds);
-  return { start: start ?? "", good, bad: isUtf8(rest) ? 0 : 1, lineEnds };
+  return { start: start ?? "", isUtf8: isUtf8(rest), sample: sample ?? rest, lineEnds };
 }
 
 export async function isUtf8File(file: LocalFile): Promise<boolean> {
-  const { start, bad } = await surveyBytes(file);
-  return bad === 0 && wideEncoding(start) === undefined;
+  return (await surveyBytes(file)).isUtf8;
 }
 
 /** `given` is the user's choice, which always holds. */
 export async function encodingOf(
   file: LocalFile,
   given: string | undefined,
-  { detect, notices }: ReadContext,
+  { detect, notices, stopsAtLoss }: ReadContext,
 ): Promise<FileEncoding> {
   if (given !== undefined && given !== UTF8) return { name: given, damaged: false };
-  const { start, good, bad, lineEnds } = await surveyBytes(file);
-  const asUtf8 = { name: UTF8, damaged: bad > 0, marked: start.startsWith("efbbbf"), lineEnds };
+  const { start, isUtf8: sound, sample, lineEnds } = await surveyBytes(file);
+  const asUtf8 = { name: UTF8, damaged: !sound, marked: start.startsWith("efbbbf"), lineEnds };
   if (!detect) return asUtf8;
   const other = OTHER_FILES.find(([pattern]) => pattern.test(start));
   if (other) throw failedRead(file, other[1]);
-  const wide = wideEncoding(start);
-  if (given === undefined && (wide || bad > good)) {
-    const remedy = wide
-      ? `${optionCall("encoding", wide.toUpperCase())} and ${optionCall("multiLine", true)}`
-      : `${optionCall("encoding", "windows-1252")} and the setting spark.sql.legacy.javaCharsets=true`;
-    notices.detected(file, `is not UTF-8, and is read as ${wide ?? "windows-1252"}`, remedy);
-    return { name: wide ?? "windows-1252", damaged: false };
+  if (sound) return asUtf8;
+  const name = given ?? (await detectEncoding(sample));
+  if (name !== UTF8) {
+    const remedy = name.startsWith("utf")
+      ? `${optionCall("encoding", name.toUpperCase())} and ${optionCall("multiLine", true)}`
+      : `${optionCall("encoding", name)} and the setting spark.sql.legacy.javaCharsets=true`;
+    notices.detected(file, `is not UTF-8, and is read as ${name}`, remedy);
+    return { name, damaged: false };
   }
-  if (bad > 0)
-    notices.once(
-      "INVALID_UTF8",
-      "",
-      `${showPath(file)} has bytes that are not UTF-8; each is read as U+FFFD. Set the option encoding if it has another.`,
-    );
+  if (stopsAtLoss && given === undefined)
+    throw valueWouldBeLost(file, "some of its bytes are not UTF-8", "set the option encoding");
+  notices.once(
+    "INVALID_UTF8",
+    "",
+    `${showPath(file)} has bytes that are not UTF-8; each is read as U+FFFD. Set the option encoding if it has another.`,
+  );
   return asUtf8;
 }

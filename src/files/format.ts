@@ -16,6 +16,8 @@ export interface ReadContext {
   readonly options: Options;
   /** Whether to read a file as its author meant it, where Spark's defaults would misread it. */
   readonly detect: boolean;
+  /** Whether that goes for its values too. If not, each gets the verdict that Spark gives it. */
+  readonly asMeant: boolean;
   readonly notices: Notices;
   readonly rescue: Rescue | undefined;
   /** A CSV header says where the columns lie, whatever names it has. */

@@ -63,7 +63,11 @@ export class TestSession extends SparkSession {
 export function createTestSession(options: TestSessionOptions = {}): TestSession {
   const { config = {}, now } = bindArguments("createTestSession", ["config", "now"], [options]);
   const settings = new Settings(
-    new Map(dictEntries("config", config).map(([key, value]) => [key, String(value)])),
+    new Map([
+      ["lakeframe.udf.eager", "true"],
+      ["lakeframe.files.sparkVerdicts", "true"],
+      ...dictEntries("config", config).map(([key, value]): [string, string] => [key, String(value)]),
+    ]),
   );
   if (settings.explicit.has(WAREHOUSE))
     throw new IllegalArgumentException(

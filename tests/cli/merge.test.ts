@@ -104,7 +104,7 @@ describe("refuses, and leaves the table as it was", () => {
     ["b.csv", "id,price\n1,123456789\n", /123456789/],
     ["b.csv", "id,day\n1,2024-01-01 10:00\n", /cannot hold '2024-01-01 10:00'/],
     ["b.csv", "id,day\n1,45322\n", /cannot hold '45322'/],
-    ["b.csv", "id\n2.0\n2.5\n", /cannot hold '2.5'/],
+    ["b.csv", "id\n2.0\n2.5\n", /Line 3 .*'2.5' is no BIGINT/],
     ["b.csv", "id,day\n1,03/04/2024\n", /--option dateFormat="d\/M\/yyyy"/],
     ["b.csv", "idd,code\n1,a\n", /no column `id`. The nearest are `idd`/],
     ["b.csv", "", /is empty/],

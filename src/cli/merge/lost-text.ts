@@ -1,28 +1,12 @@
-// Text that a type would accept and not keep, such as the zeros of 00501 in a number.
-import {
-  type Column,
-  type DataFrame,
-  type DataType,
-  functions as F,
-  NumericType,
-  type StructField,
-} from "../../index.js";
+// Finds text that a type would accept and not keep.
+import { type Column, type DataFrame, type DataType, functions as F, type StructField } from "../../index.js";
+import { changedTextPattern } from "../../values/record/index.js";
 import { column } from "../columns.js";
 
-/** Leading zeros, a phone number, or what Java takes for a number with a suffix, such as 3d. */
-const CODE = String.raw`^\s*(-?0\d|\+\d{7})|\d[dDfF]\s*$`;
-const TOO_MANY_DIGITS = String.raw`^[^1-9]*[1-9](?:[^\deE]*\d){17}0*[1-9]`;
-/** Spark takes a bare time for today's, and Excel's day number 45322 for a year. */
-const NO_WHOLE_DATE = String.raw`^\s*(T?\d+:|\d{4,7}(-\d+)?\s*$)`;
-const TIME_OF_DAY = String.raw`[ T](0*[1-9]\d*:\d|\d+:[0:.]*[1-9])`;
-const MIDNIGHT = String.raw`12:00(:00)? AM$`;
-
 function isLost(text: Column, type: DataType): Column | undefined {
-  if (type.kind === "double") return text.rlike(CODE).or(text.rlike(TOO_MANY_DIGITS));
-  if (type.kind === "timestamp" || type.kind === "timestamp_ntz") return text.rlike(NO_WHOLE_DATE);
-  if (type.kind === "date")
-    return text.rlike(NO_WHOLE_DATE).or(text.rlike(TIME_OF_DAY).and(F.not(text.rlike(MIDNIGHT))));
-  return type instanceof NumericType ? text.rlike(CODE) : undefined;
+  const pattern = changedTextPattern(type);
+  if (pattern === undefined) return undefined;
+  return (type.kind === "date" ? F.regexp_replace(text, " 12:00(:00)? AM$", "") : text).rlike(pattern);
 }
 
 /** For each column in which a condition holds, one of the values for which it does. */

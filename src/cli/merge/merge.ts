@@ -70,6 +70,8 @@ export async function merge(
   const { spark, terminal } = context;
   const { key: keys, dryRun = false } = options;
   terminal.reword = inMergeTerms;
+  // The file is read under FAILFAST, and still as its author meant it.
+  spark.conf.set("lakeframe.files.sparkVerdicts", false);
   const file = new SourceFile(spark, path, options);
   const name = await tableName(spark, target);
   const table = (await spark.catalog.tableExists(name)) ? await DeltaTable.forName(spark, name) : undefined;

@@ -7,7 +7,6 @@ import {
   type DataType,
   DecimalType,
   functions as F,
-  IntegralType,
   LongType,
   StringType,
   StructField,
@@ -27,9 +26,6 @@ export interface Wanted {
 
 const MAX_PRECISION = 38;
 const EXTRA_SCALE = 12;
-const LONG_DIGITS = 19;
-/** As pandas writes a column of integers that has a null. */
-const WHOLE_WITH_POINT = String.raw`^-?\d+[.,]00?$`;
 const UNNAMED = /^_c\d+$/;
 
 /** The known type, with any nested fields that only the file has, so that they are not dropped unseen. */
@@ -79,21 +75,14 @@ async function readText(file: SourceFile, own: StructType, wanted: Wanted): Prom
     return StructField(field.name, known ? overlay(known, field.dataType) : guessed);
   });
 
-  const doubted = fields.filter(
-    ({ name }) => !findField(declared, name) && (isCsv || findField(stored, name)),
-  );
+  // Inference has seen to the new columns.
+  const doubted = fields.filter(({ name }) => findField(stored, name) && !findField(declared, name));
   const text = await file.read(StructType(fields.map(({ name }) => StructField(name, StringType()))));
   const lost = await lostText(text, doubted);
-  const integers = doubted.filter(({ dataType }) => dataType instanceof IntegralType);
-  const withPoint = await examplesOf(
-    text,
-    integers.map(({ name }) => [name, column(name).rlike(WHOLE_WITH_POINT)]),
-  );
-  const safeType = ({ name, dataType }: StructField): DataType => {
-    if (lost.has(name) && findField(stored, name)) throw wouldChange(name, dataType, lost.get(name));
-    if (lost.has(name)) return StringType();
-    if (!findField(stored, name) || findField(declared, name)) return dataType;
-    return withMorePlaces(withPoint.has(name) ? DecimalType(LONG_DIGITS, 0) : dataType);
+  const safeType = (field: StructField): DataType => {
+    const { name, dataType } = field;
+    if (lost.has(name)) throw wouldChange(name, dataType, lost.get(name));
+    return doubted.includes(field) ? withMorePlaces(dataType) : dataType;
   };
   return file.read(StructType(fields.map((field) => StructField(field.name, safeType(field)))));
 }

@@ -30,10 +30,13 @@ export const csv: Format = {
   async write(request) {
     const { schema, options, settings } = request;
     const print = csvPrinter(schema, options, settings);
+    // Without quotes, a reader would take this name for several.
+    const looksDivided = schema.length === 1 && /[;|\t]/.test(schema.names[0]);
+    const joinNames = cellJoiner(looksDivided ? options.with([["quoteAll", true]]) : options);
     return writeLines(request, {
       extension: `.${options.get("extension")?.replace(/[^a-z]/gi, "") || "csv"}`,
       encoding: (await encodingOption(options, settings)) ?? UTF8,
-      header: options.flag("header") ? cellJoiner(options)(schema.names) : undefined,
+      header: options.flag("header") ? joinNames(schema.names) : undefined,
       print: (row) => print(row) || undefined,
     });
   },

@@ -4,10 +4,10 @@ import { dialectOf } from "../../values/csv/index.js";
 import { encodingOf, encodingOption } from "../encoding.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { lineSepOption, readLines, readSample } from "../lines.js";
-import { optionCall } from "../notices.js";
+import { optionCall, showPath } from "../notices.js";
 import { detectQuoting, withDoubledQuotes } from "./quoting.js";
 import type { CsvLayout } from "./records.js";
-import { detectShape } from "./shape.js";
+import { detectShape, type Shape } from "./shape.js";
 import { decimalMarkOf } from "./spellings.js";
 
 /** In what Spark or lakeframe wrote, a row of nulls or a space in a name is meant. */
@@ -43,12 +43,29 @@ function withShape(
   const byHand = !WRITTEN_BY_SPARK.test(file.name);
   const own = stated && !hasSepOption ? { ...layout.dialect, separator: stated } : layout.dialect;
   const backslashes = options.has("escape") || lines.some((line) => line.includes(own.escape + own.quote));
-  const { separator, titleLines, rows } = detectShape(
-    stated ? ["", ...lines.slice(1)] : lines,
-    { ...(backslashes ? own : withDoubledQuotes(own)), strayQuotes: "STOP_AT_DELIMITER" },
-    { header: layout.header, names },
-    !hasSepOption && !stated,
-  );
+  const shapeWith = (anySeparator: boolean): Shape =>
+    detectShape(
+      stated ? ["", ...lines.slice(1)] : lines,
+      { ...(backslashes ? own : withDoubledQuotes(own)), strayQuotes: "STOP_AT_DELIMITER" },
+      { header: layout.header, names },
+      anySeparator,
+    );
+  let shape = shapeWith(!hasSepOption && !stated);
+  // A writer quotes only its own separator, so without a header or schema `a|b` may well be one value.
+  if (
+    !byHand &&
+    shape.separator !== own.separator &&
+    !layout.header &&
+    shape.rows[0].cells.length !== names?.length
+  ) {
+    notices.once(
+      "AMBIGUOUS_COLUMN",
+      "sep",
+      `${showPath(file)} has ${showValue(shape.separator)} in its values, which stay whole. If it separates columns, set ${optionCall("sep", shape.separator)}.`,
+    );
+    shape = shapeWith(false);
+  }
+  const { separator, titleLines, rows } = shape;
   const skippedLines = Math.max(byHand ? titleLines : 0, stated ? 1 : 0);
   const trimmable =
     byHand && !options.has("ignoreLeadingWhiteSpace") && !options.has("ignoreTrailingWhiteSpace");
@@ -85,15 +102,17 @@ function withShape(
       `has rows without values, which are dropped; the first is line ${line}`,
       '.na.drop("all")',
     );
+  const decimalMark = decimalMarkOf(
+    rows.slice(Number(layout.header)).map(({ cells }) => cells),
+    options,
+  );
   return {
     ...layout,
     dialect: { ...own, separator, trimStart: own.trimStart || spaced },
     skippedLines,
     trimsNames: padded,
-    decimalMark: decimalMarkOf(
-      rows.slice(Number(layout.header)).map(({ cells }) => cells),
-      options,
-    ),
+    decimalMark,
+    doubtsPoints: decimalMark === "," || (decimalMark === undefined && separator === ";" && byHand),
     onEmptyRow: byHand ? onEmptyRow : undefined,
   };
 }

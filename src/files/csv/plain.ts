@@ -19,6 +19,11 @@ export function plainCell(type: DataType, { options, settings }: ReadContext): C
   return plainNumber(type) ?? plainDatetime(type, options, settings);
 }
 
+/** `guard` is a look-ahead, which the engine lacks, so the result is only for `plainRecords`. */
+export function guarded(plain: CellPattern, guard: string): CellPattern {
+  return typeof plain === "string" ? guard + plain : plain;
+}
+
 function isPlainDialect({ separator, quote, escape, escapeOfEscape }: Dialect): boolean {
   const escapes =
     escape === quote ? escapeOfEscape === undefined : escape === "\\" && escapeOfEscape === escape;

@@ -1,8 +1,8 @@
 // Which spelling a column has. It is taken only if it is the one reading that all the column's values allow.
 import { quoteName, showValue } from "../../errors/index.js";
-import { type DataType, T } from "../../types/index.js";
+import { type DataType, isNumeric, T } from "../../types/index.js";
 import { cellText, type CsvInference } from "../../values/csv/index.js";
-import type { TextReader } from "../../values/record/index.js";
+import { changesText, type TextReader } from "../../values/record/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { cellsReader, type CsvLayout, dataRecords } from "./records.js";
 import type { Spelling } from "./spellings.js";
@@ -25,12 +25,15 @@ export class ColumnReadings {
   /** The first value that Spark would not read as meant. */
   example: { readonly text: string; readonly line: number } | undefined;
   #unread = 0;
+  /** How many values are, and are not, read without a spelling. */
+  #plain = 0;
+  #spelt = 0;
 
   /** With `read`, the column has a type already, and a value that nothing reads is merely malformed. */
   constructor(
     private readonly spellings: readonly Spelling[],
     private readonly inference: CsvInference | undefined,
-    private readonly decimalMark: string | undefined,
+    private readonly layout: CsvLayout,
     private readonly read?: TextReader,
   ) {
     this.readings = spellings.length > 0 ? [{ spellings, type: T.void, differs: false }] : [];
@@ -42,11 +45,17 @@ export class ColumnReadings {
       const plain = spelling.plain(text);
       if (plain !== undefined) byPlain.set(plain, [...(byPlain.get(plain) ?? []), spelling]);
     }
-    return [...byPlain].map(([plain, alike]) => ({
-      spellings: alike,
-      type: this.inference?.widen(type, plain) ?? type,
-      differs: differs || plain !== text,
-    }));
+    return [...byPlain].map(([plain, alike]) => {
+      const wider = this.inference?.widen(type, plain) ?? type;
+      return {
+        spellings: alike,
+        type:
+          isNumeric(wider) && changesText(wider.kind === "integer" ? wider : T.double, plain)
+            ? T.string
+            : wider,
+        differs: differs || plain !== text,
+      };
+    });
   }
 
   observe(text: string, line: number): void {
@@ -59,15 +68,22 @@ export class ColumnReadings {
       if (silent && (this.example || ++this.#unread < MAX_UNREAD)) return;
     }
     this.readings = narrowed;
-    // Spark drops the commas of a decimal wherever they stand, and takes every point for a decimal one.
-    const sparkMayMisread = !sparkReads || text.includes(",") || this.decimalMark === ",";
+    if (sparkReads) this.#plain++;
+    else this.#spelt++;
+    // Spark takes every point for a decimal one.
+    const sparkMayMisread = !sparkReads || this.layout.doubtsPoints;
     if (sparkMayMisread && narrowed.some(({ differs }) => differs)) this.example ??= { text, line };
+  }
+
+  /** A single value that needs a spelling, among others that need none. */
+  get hasOneOddValue(): boolean {
+    return this.#spelt === 1 && this.#plain > 0;
   }
 
   /** Empty where Spark's own reading stands. */
   get found(): readonly Reading[] {
     const marked = this.readings.filter(({ spellings }) =>
-      spellings.some(({ decimalMark }) => decimalMark && decimalMark === this.decimalMark),
+      spellings.some(({ decimalMark }) => decimalMark && decimalMark === this.layout.decimalMark),
     );
     const readings = marked.length > 0 ? marked : this.readings;
     return this.example && readings.some(({ differs }) => differs) ? readings : [];
@@ -120,8 +136,11 @@ export function describeAmbiguity(
   { found, example }: ColumnReadings,
   declared?: DataType,
 ): string {
-  const choices = found.map(({ spellings, type }) => spellings[0].option(declared ?? type));
-  return `column ${quoteName(name)} can be read in more than one way, as with ${showValue(example!.text)} at line ${example!.line}. Set ${choices.join(" or ")}.`;
+  const options = found.flatMap(
+    ({ spellings, type }) => spellings.find(({ option }) => option)?.option!(declared ?? type) ?? [],
+  );
+  const advice = options.length > 0 ? `Set ${options.join(" or ")}` : found[0].spellings[0].advice;
+  return `column ${quoteName(name)} can be read in more than one way, as with ${showValue(example!.text)} at line ${example!.line}. ${advice}.`;
 }
 
 export function noteSpelling(
@@ -131,7 +150,7 @@ export function noteSpelling(
   { spellings: [spelling] }: Reading,
   { notices }: ReadContext,
 ): void {
-  const option = spelling.option(type);
+  const option = spelling.option?.(type) ?? spelling.advice!;
   const remedy = option.includes("locale") ? `${option} and a DECIMAL column` : option;
   notices.detected(file, `has ${spelling.description} in column ${quoteName(name)}, and is read so`, remedy);
 }

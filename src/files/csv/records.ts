@@ -19,6 +19,8 @@ export interface CsvLayout {
   readonly trimsNames?: boolean;
   /** What the first rows show of its numbers. */
   readonly decimalMark?: string;
+  /** A point before three digits may stand between thousands. */
+  readonly doubtsPoints?: boolean;
   /** Called for each row of bare separators, which is then dropped. Without it they are rows of nulls. */
   readonly onEmptyRow?: (line: number) => void;
 }

@@ -1,12 +1,12 @@
 // CSV files under one schema: what is learnt of each, and how its cells are read.
-import { isIntegral, type Struct } from "../../types/index.js";
+import { isIntegral, isNumeric, type Struct } from "../../types/index.js";
 import { cellReader, textReader } from "../../values/csv/index.js";
-import type { TextReader } from "../../values/record/index.js";
+import { type TextReader, withoutMisreadings } from "../../values/record/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { perFile } from "../local-files.js";
-import { failedRead } from "../notices.js";
+import { failedRead, optionCall, showPath } from "../notices.js";
 import { type Placement, placementOf } from "./header.js";
-import { plainCell } from "./plain.js";
+import { guarded, plainCell } from "./plain.js";
 import {
   chooseReading,
   ColumnReadings,
@@ -15,7 +15,7 @@ import {
   observeColumns,
 } from "./readings.js";
 import type { CsvLayout } from "./records.js";
-import { type Spelling, spellingsFor } from "./spellings.js";
+import { NO_POINT_OR_THOUSANDS, type Spelling, spellingsFor } from "./spellings.js";
 import { type ColumnPlan, type Survey, surveyFile } from "./survey.js";
 
 export interface FilePlan {
@@ -48,9 +48,11 @@ export class CsvTable {
     private readonly layoutOf: (file: LocalFile) => Promise<CsvLayout>,
     private readonly context: ReadContext,
   ) {
-    this.#readers = schema.fields.map(({ dataType }) =>
-      textReader(dataType, context.options, context.settings),
-    );
+    const { options, settings, asMeant } = context;
+    this.#readers = schema.fields.map(({ dataType }) => {
+      const read = textReader(dataType, options, settings);
+      return asMeant ? withoutMisreadings(read, dataType, options) : read;
+    });
   }
 
   /** `spellings` go by position in the table. */
@@ -67,30 +69,40 @@ export class CsvTable {
     });
   }
 
+  /** Spark accepts 1,5 as the decimal 15 and 1.250 as 1.25, so no parse mode would tell. */
+  #warnOfDecimalCommas(file: LocalFile, { decimalMark }: CsvLayout): void {
+    const { options, notices } = this.context;
+    const hasFractions = this.schema.fields.some(
+      ({ dataType }) => isNumeric(dataType) && !isIntegral(dataType),
+    );
+    if (decimalMark !== "," || options.has("locale") || !hasFractions) return;
+    notices.once(
+      "AMBIGUOUS_COLUMN",
+      "locale",
+      `${showPath(file)} seems to have decimal commas. Its values are judged as in Spark, which misreads them: set ${optionCall("locale", "de-DE")}, and read them as DECIMAL.`,
+    );
+  }
+
   async #examine(file: LocalFile, surveyed: boolean): Promise<Examined> {
     const { context, schema } = this;
     const layout = await this.layoutOf(file);
     const placement = await placementOf(file, layout, schema, this.declared, context);
     const { own, positions } = placement;
-    const survey = surveyed
-      ? await surveyFile(file, layout, own, this.#columns(placement, []), context)
-      : undefined;
+    // The engine may read 1.250 only once its column has been looked at.
+    const guard = context.asMeant && layout.doubtsPoints ? NO_POINT_OR_THOUSANDS : "";
+    const columns = this.#columns(placement, []).map(({ plain, read }): ColumnPlan => ({
+      plain: guarded(plain, guard),
+      read,
+    }));
+    const survey = surveyed ? await surveyFile(file, layout, own, columns, context) : undefined;
+    if (!context.asMeant) this.#warnOfDecimalCommas(file, layout);
 
     const readings = new Map<number, ColumnReadings>();
     schema.fields.forEach(({ dataType }, ordinal) => {
-      // Beside decimal commas, even a plain 1.200 may mean something else.
-      const mayMislead = layout.decimalMark === "," && !isIntegral(dataType);
-      const plain = survey !== undefined && !survey.irregular.has(positions[ordinal]) && !mayMislead;
-      if (!context.detect || dataType.kind === "string" || plain || positions[ordinal] < 0) return;
-      readings.set(
-        ordinal,
-        new ColumnReadings(
-          spellingsFor(dataType, context.options),
-          undefined,
-          layout.decimalMark,
-          this.#readers[ordinal],
-        ),
-      );
+      const plain = survey !== undefined && !survey.irregular.has(positions[ordinal]);
+      if (!context.asMeant || dataType.kind === "string" || plain || positions[ordinal] < 0) return;
+      const spellings = spellingsFor(dataType, context.options, layout, true);
+      readings.set(ordinal, new ColumnReadings(spellings, undefined, layout, this.#readers[ordinal]));
     });
     const placed = new Map([...readings].map(([ordinal, column]) => [positions[ordinal], column]));
     await observeColumns(file, layout, placed, context);
@@ -109,6 +121,7 @@ export class CsvTable {
       column,
       all.flatMap(({ readings }) => readings.get(ordinal) ?? []),
     );
+    if (!reading && column.hasOneOddValue) return undefined;
     if (!reading)
       throw failedRead(file, describeAmbiguity(name, column, dataType), undefined, "AMBIGUOUS_COLUMN");
     noteSpelling(file, name, dataType, reading, this.context);

@@ -1,3 +1,4 @@
+import { showValue } from "../../errors/index.js";
 import { type DataType, type Struct, T, transformType } from "../../types/index.js";
 import {
   isJsonArray,
@@ -38,11 +39,19 @@ export class SchemaFinder {
   readonly #corrupt: Struct;
   readonly #nameKey = (name: string): string => this.context.settings.nameKey(name);
   #type: DataType = T.struct([]);
+  #file: LocalFile | undefined;
   #addsNothing: ((text: string) => boolean) | undefined;
 
   constructor(private readonly context: ReadContext) {
     const { options, settings } = context;
-    this.#inference = new JsonInference(options, settings, context.detect ? this.#nameKey : undefined);
+    const onLongNumber = (text: string): void =>
+      context.notices.detected(
+        this.#file!,
+        `has ${showValue(text)}, which a double would round, so its column is a string`,
+        "a schema with a DECIMAL for it",
+      );
+    const meant = { nameKey: this.#nameKey, onLongNumber: context.asMeant ? onLongNumber : undefined };
+    this.#inference = new JsonInference(options, settings, context.detect ? meant : undefined);
     this.#mode = modeOf(context);
     this.#corrupt = T.struct(
       this.#mode === "PERMISSIVE" ? [T.field(corruptColumnName(options, settings), T.string)] : [],
@@ -62,6 +71,7 @@ export class SchemaFinder {
 
   /** With `skims`, lines that plainly fit the schema of earlier batches are not parsed. */
   add(file: LocalFile, records: readonly TextRecord[], parse: JsonParser["parse"], skims: boolean): void {
+    this.#file = file;
     const before = this.#type;
     for (const record of records) {
       if (skims && this.#addsNothing?.(record.text)) continue;

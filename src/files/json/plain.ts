@@ -1,6 +1,7 @@
 // Regular expressions for lines of JSON that hold a given type plainly, with their keys in the type's order.
 import type { DataType, Struct } from "../../types/index.js";
 import { escapeRegExp } from "../../values/csv/index.js";
+import { unchangedNumberGuard } from "../../values/record/index.js";
 import type { ReadContext } from "../format.js";
 import { decimalPattern, plainDatetime, plainNumber, recordTest } from "../plain-values.js";
 
@@ -18,7 +19,7 @@ export type Purpose = "inference" | "scan";
 function scalarPattern(
   type: DataType,
   purpose: Purpose,
-  { options, settings }: ReadContext,
+  { options, settings, asMeant }: ReadContext,
 ): string | undefined {
   switch (type.kind) {
     case "void":
@@ -33,7 +34,9 @@ function scalarPattern(
     }
     default: {
       const [number, datetime] = [plainNumber(type), plainDatetime(type, options, settings)];
-      return number ? NUMBER_START + number : datetime && `"${datetime}"`;
+      const guard =
+        asMeant && purpose === "inference" && type.kind === "double" ? unchangedNumberGuard(type) : "";
+      return number ? NUMBER_START + guard + number : datetime && `"${datetime}"`;
     }
   }
 }

@@ -7,6 +7,8 @@ import { type DataType, type Struct, T } from "../../types/index.js";
 import type { Value } from "../../values/index.js";
 import {
   isJsonArray,
+  type JsonArray,
+  type JsonNode,
   type JsonObject,
   JsonParser,
   JsonReader,
@@ -27,6 +29,18 @@ import { strayFinder } from "./strays.js";
 import { engineCanScan } from "./survey.js";
 
 const FURTHER_VALUE = /^\s*,?\s*[[{]/;
+
+/** The values that follow one another in the text, as if it were one array of them. */
+function allValues(parser: JsonParser, text: string): JsonArray | JsonSyntaxFault {
+  const values: (readonly JsonNode[])[] = [];
+  for (let rest = text; values.length === 0 || FURTHER_VALUE.test(rest); rest = rest.slice(parser.end)) {
+    rest = rest.replace(/^\s*,/, "");
+    const node = parser.parse(rest)!;
+    if (node instanceof JsonSyntaxFault) return node;
+    values.push(isJsonArray(node) ? node.items : [node]);
+  }
+  return { kind: "array", text, items: values.flat() };
+}
 
 function usedFields({ table, used }: RecordColumns): Struct {
   return T.struct(used.map((ordinal) => table.fields[ordinal]));
@@ -59,24 +73,34 @@ export class JsonFileReader implements FormatReader {
   }
 
   #parser(file: LocalFile, { encoding, records }: JsonLayout): JsonParser["parse"] {
-    const { detect, notices } = this.context;
+    const { detect, asMeant, notices } = this.context;
     const parser = new JsonParser(this.#syntax);
     return (text) => {
       if (encoding.damaged && !detect && text.includes("\ufffd"))
         return new JsonSyntaxFault("it is not UTF-8");
       const node = parser.parse(text);
-      const hasRest = parser.end < text.length && !(node instanceof JsonSyntaxFault);
-      if (detect && hasRest && FURTHER_VALUE.test(text.slice(parser.end))) {
-        const advice =
-          records === "whole"
-            ? "Leave the option multiLine unset to read them all."
-            : "Put each on a line of its own.";
-        notices.once(
-          "JSON_VALUES_IGNORED",
-          "",
-          `${showPath(file)} has a record of several JSON values; as in Spark, only the first is read. ${advice}`,
+      const hasMore =
+        parser.end < text.length &&
+        !(node instanceof JsonSyntaxFault) &&
+        FURTHER_VALUE.test(text.slice(parser.end));
+      if (!detect || !hasMore) return node;
+      if (asMeant) {
+        notices.detected(
+          file,
+          "has a record of several JSON values, which are all read",
+          "each on a line of its own",
         );
+        return allValues(parser, text);
       }
+      const advice =
+        records === "whole"
+          ? "Leave the option multiLine unset to read them all."
+          : "Put each on a line of its own.";
+      notices.once(
+        "JSON_VALUES_IGNORED",
+        "",
+        `${showPath(file)} has a record of several JSON values; as in Spark, only the first is read. ${advice}`,
+      );
       return node;
     };
   }
@@ -121,7 +145,7 @@ export class JsonFileReader implements FormatReader {
     wanted: RecordColumns,
     malformed: MalformedRecords,
   ): AsyncGenerator<Value[][]> {
-    const { settings, detect, rescue, notices } = this.context;
+    const { settings, detect, asMeant, rescue, notices } = this.context;
     // Spark's fallback would take the date "20240131" for a number of days.
     const options = new Options()
       .with(detect ? [["enableDateTimeParsingFallback", false]] : [])
@@ -139,6 +163,7 @@ export class JsonFileReader implements FormatReader {
     const reading = {
       verbatim: !options.has("encoding"),
       nameKey,
+      asMeant,
       onOtherCase: rescue ? undefined : onOtherCase,
     };
     const readerOf = (type: DataType): JsonReader => new JsonReader(type, options, settings, reading);

@@ -1,3 +1,4 @@
+import { refuseCollation } from "../../delta/index.js";
 import { type Action, type ParquetFooter, readParquetFooters } from "../../engine/index.js";
 import { PySparkException, quoteName } from "../../errors/index.js";
 import {
@@ -153,6 +154,7 @@ export class ParquetReader implements FormatReader {
   async open(schema: Struct, scan: FileScan): Promise<Relation> {
     await this.#load(scan.files, scan.action);
     const wanted = T.struct(scan.ordinals.map((ordinal) => schema.fields[ordinal]));
+    wanted.fields.forEach(refuseCollation);
     return scanInGroups(scan, {
       keyOf: (file) =>
         JSON.stringify([file.storage.remote?.id, this.#footers.get(contentKey(file))!.elements]),

@@ -2,7 +2,7 @@
 import type { Options } from "../../settings/options.js";
 import type { Settings } from "../../settings/settings.js";
 import { type DataType, isDatetime, type Struct } from "../../types/index.js";
-import { formatValue } from "../format.js";
+import { showText } from "../format.js";
 import { formatBigDecimal } from "../numbers.js";
 import { datetimePrinter } from "../record/datetimes.js";
 import type { MapEntries, Value } from "../value.js";
@@ -51,6 +51,7 @@ export function cellJoiner(options: Options): (cells: readonly Cell[]) => string
 function valuePrinter(type: DataType, options: Options, settings: Settings): Printer {
   if (isDatetime(type)) return datetimePrinter(type, options, settings);
   const nullValue = options.get("nullValue");
+  const binaryStyle = settings.value("spark.sql.binaryOutputStyle");
   // Without a nullValue, a null inside a collection leaves only its comma.
   const part = (child: DataType): ((value: Value, lead: string) => string) => {
     const print = valuePrinter(child, options, settings);
@@ -78,7 +79,7 @@ function valuePrinter(type: DataType, options: Options, settings: Settings): Pri
         `{${(value as MapEntries).map((entry) => `${key(entry[0], "")} ->${item(entry[1], " ")}`).join(", ")}}`;
     }
     default:
-      return (value) => formatValue(value, type, settings.zone, "show");
+      return (value) => showText(value, type, settings.zone, binaryStyle);
   }
 }
 

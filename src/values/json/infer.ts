@@ -4,6 +4,7 @@ import type { Options } from "../../settings/options.js";
 import type { Settings } from "../../settings/settings.js";
 import { type DataType, type Field, isNested, MAX_PRECISION, type Struct, T } from "../../types/index.js";
 import { digitCount, type ExactNumber } from "../numbers.js";
+import { hasTooManyDigits } from "../record/changed-text.js";
 import { datetimeReader } from "../record/datetimes.js";
 import { commonInferredType } from "../record/infer.js";
 import { integerReader, localeNumberReader, readExact } from "../record/numbers.js";
@@ -64,6 +65,13 @@ export function mergeJsonTypes(a: DataType, b: DataType, nameKey?: NameKey): Dat
   return common.simpleString() === a.simpleString() ? a : common;
 }
 
+/** Where inference departs from Spark's. */
+export interface MeantJson {
+  readonly nameKey: NameKey;
+  /** Called for a number that a double would round. Its column is then a string. */
+  readonly onLongNumber?: (text: string) => void;
+}
+
 export class JsonInference {
   readonly #primitivesAsString: boolean;
   readonly #dropsNulls: boolean;
@@ -73,7 +81,7 @@ export class JsonInference {
   constructor(
     options: Options,
     settings: Settings,
-    private readonly nameKey?: NameKey,
+    private readonly meant?: MeantJson,
   ) {
     this.#primitivesAsString = options.flag("primitivesAsString") ?? false;
     this.#dropsNulls = options.flag("dropFieldIfAllNull") ?? false;
@@ -98,14 +106,17 @@ export class JsonInference {
       );
     const types = node.items.map((item) => this.typeOf(item, depth + 1));
     return node.kind === "array"
-      ? T.array(types.reduce((a, b) => mergeJsonTypes(a, b, this.nameKey), T.void))
+      ? T.array(types.reduce((a, b) => mergeJsonTypes(a, b, this.meant?.nameKey), T.void))
       : T.struct(types.map((type, index) => T.field(node.keys[index], type)));
   }
 
   #numberType({ kind, text }: JsonNumber): DataType {
     if (this.#primitivesAsString) return T.string;
     if (kind === "integer" && readLong(text) !== undefined) return T.long;
-    return (kind === "integer" || this.#readDecimal ? decimalType(readExact(text)) : undefined) ?? T.double;
+    const decimal = kind === "integer" || this.#readDecimal ? decimalType(readExact(text)) : undefined;
+    if (decimal || !this.meant?.onLongNumber || !hasTooManyDigits(text)) return decimal ?? T.double;
+    this.meant.onLongNumber(text);
+    return T.string;
   }
 
   /** Sorts fields by name and drops empty structs. Undefined if nothing is left. */

@@ -5,6 +5,7 @@ import type { Settings } from "../../settings/settings.js";
 import { type DataType, isDatetime, isFloating, isIntegral, type Struct, T } from "../../types/index.js";
 import { castValue } from "../cast.js";
 import { toDecimal } from "../numbers.js";
+import { withoutMisreadings } from "../record/changed-text.js";
 import { datetimeReader } from "../record/datetimes.js";
 import { integerReader, localeNumberReader, readExact } from "../record/numbers.js";
 import type { Fault, Parsed } from "../record/options.js";
@@ -46,6 +47,8 @@ export interface JsonReading {
   readonly verbatim?: boolean;
   /** Matches keys to fields, where their case may differ. Spark matches only exact names. */
   readonly nameKey?: NameKey;
+  /** Takes 3.0 for an integer, and refuses what Spark would take for another value than was meant. */
+  readonly asMeant?: boolean;
   readonly onOtherCase?: (key: string, field: string) => void;
 }
 
@@ -138,7 +141,8 @@ export class JsonReader {
   }
 
   #datetime(type: DataType): NodeReader {
-    const read = datetimeReader(type, this.options, this.settings);
+    const lenient = datetimeReader(type, this.options, this.settings);
+    const read = this.reading.asMeant ? withoutMisreadings(lenient, type, this.options) : lenient;
     // Spark 1.5 wrote a date as its day number, in quotes.
     const takesDays =
       type.kind === "date" &&
@@ -153,6 +157,13 @@ export class JsonReader {
   #scalar(type: DataType): NodeReader {
     if (isFloating(type)) return this.#floating(type);
     if (isDatetime(type)) return this.#datetime(type);
+    if (isIntegral(type) && this.reading.asMeant) {
+      const read = integerReader(type);
+      return (node) =>
+        isJsonNumber(node)
+          ? read(node.kind === "integer" ? node.text : node.text.replace(/\.0+$/, ""))
+          : undefined;
+    }
     if (type.kind === "byte") {
       // Spark's parser also takes the unsigned bytes.
       return (node) => {
@@ -173,8 +184,10 @@ export class JsonReader {
         return (node) => (typeof node === "boolean" ? node : undefined);
       case "decimal": {
         const read = localeNumberReader(this.options.get("locale"));
+        const misreads = (text: string): boolean =>
+          this.reading.asMeant === true && !this.options.has("locale") && /,(?!\d{3}(?!\d))|\..*,/.test(text);
         return (node) => {
-          if (typeof node === "string") return toDecimal(read(node), type);
+          if (typeof node === "string") return misreads(node) ? undefined : toDecimal(read(node), type);
           return isJsonNumber(node) ? toDecimal(readExact(node.text), type) : undefined;
         };
       }

@@ -1,3 +1,4 @@
+export * from "./changed-text.js";
 export * from "./datetimes.js";
 export * from "./infer.js";
 export * from "./numbers.js";

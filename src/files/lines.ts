@@ -32,12 +32,13 @@ export function lineSepOption(options: Options): string | undefined {
 export async function* readText(file: LocalFile, encoding: string): AsyncGenerator<string> {
   const decoder = await decoderFor(encoding);
   let first = true;
-  for await (const bytes of readBytes(file)) {
-    const text = decoder.write(bytes);
-    yield first && text.startsWith("\ufeff") ? text.slice(1) : text;
+  const unmarked = (text: string): string => {
+    const isMarked = first && text.startsWith("\ufeff");
     first &&= text === "";
-  }
-  yield decoder.end() ?? "";
+    return isMarked ? text.slice(1) : text;
+  };
+  for await (const bytes of readBytes(file)) yield unmarked(decoder.write(bytes));
+  yield unmarked(decoder.end() ?? "");
 }
 
 export async function readWholeText(file: LocalFile, encoding: string): Promise<string> {

@@ -31,11 +31,10 @@ function contextOf(session: SessionState, format: Format, request: ReadRequest):
   const rescue = format.options.includes("rescuedDataColumn") ? rescueOf(options) : undefined;
   const checksRecords =
     options.has("mode") || (schema?.names.includes(corruptColumnName(options, settings)) ?? false);
-  const detect = settings.flag("lakeframe.files.detect", true);
-  const sparkVerdicts = settings.flag(
-    "lakeframe.files.sparkVerdicts",
-    checksRecords || options.has("columnNameOfCorruptRecord"),
-  );
+  const detect = settings.value("lakeframe.files.detect");
+  const sparkVerdicts =
+    settings.value("lakeframe.files.sparkVerdicts") ??
+    (checksRecords || options.has("columnNameOfCorruptRecord"));
   return {
     session,
     settings,

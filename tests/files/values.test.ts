@@ -76,7 +76,7 @@ describe.each([
     expect(await inferred(csvOf(["1.250", "7"], ";"))).toEqual(["string", "1.250", "7"]);
     expect(warnings.at(-1)).toMatch(/more than one way/);
     expect(await inferred(csvOf(["1.250", "7.5"], ";"))).toEqual(["double", "1.25", "7.5"]);
-    expect(await inferred(csvOf(["1.250"], ";"), { locale: "de-DE" })).toEqual(["int", "1250"]);
+    expect(await inferred(csvOf(["1.250"], ";"), { locale: "de-DE" })).toEqual(["decimal(4,0)", "1250"]);
     expect(await inferred(csvOf(["1.250"], ";"), { locale: "en-US" })).toEqual(["double", "1.25"]);
   });
 

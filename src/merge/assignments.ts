@@ -26,8 +26,6 @@ import { Expressions } from "../writer/expressions.js";
 import { refuseExplicitIdentity } from "../writer/identity.js";
 import { findField } from "../writer/schema-merge.js";
 
-const STRUCTS_BY_NAME = "spark.databricks.delta.resolveMergeUpdateStructsByName.enabled";
-
 export interface ResolvedAssignment {
   /** A column, then fields inside it. */
   readonly path: readonly string[];
@@ -82,7 +80,7 @@ function assignedValue(
     );
   if (whole?.value === "default") return explicitDefault(field, rules.environment);
   if (whole) {
-    const byName = x.settings.flag(STRUCTS_BY_NAME, true);
+    const byName = x.settings.value("spark.databricks.delta.resolveMergeUpdateStructsByName.enabled");
     const options: AssignOptions = {
       fields: byName ? "byName" : "byPosition",
       requireFields: !rules.evolves,

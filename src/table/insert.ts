@@ -1,6 +1,7 @@
 // INSERT in SQL.
 import { AnalysisException, quoteName } from "../errors/index.js";
 import { build, type Named, type Relation } from "../plan/index.js";
+import { checkOptionNames } from "../reader/known-options.js";
 import { changedTableName } from "../reader/tables.js";
 import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
@@ -13,7 +14,7 @@ import { saveToTable, type TableWrite } from "../writer/save.js";
 import { evolutionOf } from "../writer/table-metadata.js";
 import { withDefaults } from "./default-keyword.js";
 import { describe } from "./description.js";
-import { inPartition, type StaticValue, staticValues } from "./static-partition.js";
+import { asTexts, inPartition, type StaticValue, staticValues } from "./static-partition.js";
 
 function listedFields(schema: Struct, names: readonly string[]): Field[] {
   const fields = namedFields(schema, names);
@@ -69,15 +70,20 @@ async function writeOf(
   const table =
     insert.partition.size > 0 && (await describe(session, changedTableName(session, insert.table)));
   const partition = table ? staticValues(insert.partition, table, session.environment()) : [];
-  const mode = settings.choice("spark.sql.sources.partitionOverwriteMode", ["static", "dynamic"]);
-  const narrowed = insert.overwrite && partition.length > 0 && mode === "static";
+  const mode = settings.value("spark.sql.sources.partitionOverwriteMode");
+  checkOptionNames(insert.options.keys(), "write", undefined);
+  const narrowed = table && insert.overwrite && partition.length > 0 && mode === "STATIC";
   return {
     data(schema, evolution) {
       const { rows, matching } = insertedRows(session, insert, partition, schema, tables);
       return fitInsert(new Expressions(settings), rows, matching, schema, evolution);
     },
     mode: insert.overwrite || insert.replaceWhere ? "overwrite" : "append",
-    replaceWhere: narrowed ? inPartition(partition) : insert.replaceWhere,
+    replaceWhere: insert.replaceWhere,
+    ...(narrowed &&
+      (table.snapshot
+        ? { replaceWhere: inPartition(partition) }
+        : { partition: asTexts(partition, settings.zone) })),
     options: new Options().with(insert.options),
     mustExist: true,
   };

@@ -5,6 +5,7 @@ import { knownValue } from "../functions/index.js";
 import { call, column, type Expression, literal, type Literal } from "../plan/index.js";
 import type { Insert } from "../sql/commands/index.js";
 import { T } from "../types/index.js";
+import { formatValue, type TimeZone } from "../values/index.js";
 import { Expressions } from "../writer/expressions.js";
 import { namedFields } from "../writer/insert.js";
 import type { Description } from "./description.js";
@@ -45,4 +46,14 @@ export function inPartition(values: readonly StaticValue[]): Expression {
   return values
     .map(({ name, value }) => call("<=>", column(name), value))
     .reduce((all, next) => call("and", all, next));
+}
+
+/** The values as the folders of plain files spell them. */
+export function asTexts(values: readonly StaticValue[], zone: TimeZone): Map<string, string | null> {
+  return new Map(
+    values.map(({ name, value: { value, type } }) => [
+      name,
+      (value !== null && formatValue(value, type, zone)) || null,
+    ]),
+  );
 }

@@ -152,7 +152,7 @@ export function assign(
     return x.cast(value, to, x.storeMode());
   if (from.kind === "struct" && to.kind === "struct") return assignStruct(x, value, to, path, options);
   if (from.kind === to.kind && isNested(to)) return x.eachPart(value, to, inner);
-  if (x.storePolicy() === "STRICT" && !isUpCast(from, to))
+  if (x.settings.value("spark.sql.storeAssignmentPolicy") === "STRICT" && !isUpCast(from, to))
     throw new AnalysisException(
       "CANNOT_UP_CAST_DATATYPE",
       `Under spark.sql.storeAssignmentPolicy=STRICT, the ${to.simpleString()} column ${quoteNames(path)} does not take ${from.simpleString()}. Add a CAST.`,

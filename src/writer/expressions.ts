@@ -44,11 +44,7 @@ export class Expressions {
 
   /** How a value is cast to the column that stores it. This does not follow ANSI mode. */
   storeMode(): CastMode {
-    return this.storePolicy() === "LEGACY" ? "legacy" : "ansi";
-  }
-
-  storePolicy(): "ANSI" | "LEGACY" | "STRICT" {
-    return this.settings.choice("spark.sql.storeAssignmentPolicy", ["ANSI", "LEGACY", "STRICT"]);
+    return this.settings.value("spark.sql.storeAssignmentPolicy") === "LEGACY" ? "legacy" : "ansi";
   }
 
   and(conditions: readonly Typed[]): Typed {

@@ -62,12 +62,16 @@ function define({ transaction }: TableChange, write: Write, data: Struct | undef
   return clusteringDomain(transaction, clusterBy ?? []);
 }
 
+export function mergesSchema(write: Pick<Write, "options">, settings: Settings): boolean {
+  return deltaFlag(write, "mergeSchema") ?? settings.flag(AUTO_MERGE, false);
+}
+
 export function evolutionOf(
   snapshot: Snapshot,
   write: Pick<Write, "options">,
   settings: Settings,
 ): Evolution {
-  const evolves = deltaFlag(write, "mergeSchema") ?? settings.flag(AUTO_MERGE, false);
+  const evolves = mergesSchema(write, settings);
   return { evolves, widens: evolves && snapshot.property("enableTypeWidening") };
 }
 
@@ -84,7 +88,7 @@ function evolve(
       `The table is partitioned by ${listed(snapshot.partitionColumns)}, not by ${listed(partitionBy)}. Leave partitionBy out, or overwrite with overwriteSchema.`,
     );
   }
-  const { evolves } = evolutionOf(snapshot, write, x.settings);
+  const evolves = mergesSchema(write, x.settings);
   const { casts = false } = write;
   const merged = mergeSchemas(snapshot.schema, data, {
     casts,

@@ -5,7 +5,6 @@ import {
   type AddFile,
   type CommitAction,
   type FileAction,
-  type Operation,
   partitionReader,
   partitionText,
   removalOf,
@@ -27,7 +26,7 @@ import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
 import { rowCondition } from "./conditions.js";
 import { type Check, checked, InvariantViolationException, requireRemovable } from "./constraints.js";
-import { changeRows, totalBytes, totalRows, writeChangeData, writeData } from "./data-files.js";
+import { changeRows, totalRows, writeChangeData, writeData } from "./data-files.js";
 import { deleteRows } from "./delete-rows.js";
 import { text } from "./expressions.js";
 import { advanceIdentities } from "./identity.js";
@@ -35,18 +34,10 @@ import { dataOf, type Write } from "./request.js";
 import { changeTable, type TableChange } from "./table-change.js";
 import { deltaFlag, evolutionOf, prepareTable } from "./table-metadata.js";
 import { tableRows } from "./table-rows.js";
+import { describeWrite, type WriteOutcome } from "./write-history.js";
 
 /** What an overwrite replaces. */
 type Extent = "nothing" | "all" | "partitions" | Expression;
-
-const CHECKS_REPLACE_WHERE = "spark.databricks.delta.replaceWhere.constraintCheck.enabled";
-
-const MODE_NAMES = {
-  append: "Append",
-  overwrite: "Overwrite",
-  ignore: "Ignore",
-  errorifexists: "ErrorIfExists",
-};
 
 /** To ignore one of these would remove rows that Delta Spark keeps. */
 const UNSUPPORTED_EXTENTS = ["replaceOn", "replaceUsing", "useNullIntolerantEqualityWithDPO"];
@@ -93,7 +84,11 @@ function replaceWhereChecks(
   where: Expression,
 ): Check[] {
   const whole = asCondition(analyzeExpression(where, rows.output, environment), "WHERE");
-  if (!transaction.snapshot || !x.settings.flag(CHECKS_REPLACE_WHERE, true)) return [];
+  if (
+    !transaction.snapshot ||
+    !x.settings.value("spark.databricks.delta.replaceWhere.constraintCheck.enabled")
+  )
+    return [];
   const condition = x.and(conjunctsOf(whole).filter((part) => referencesOf([part]).length > 0));
   const details = referencesOf([condition]);
   const error = (...values: string[]): AnalysisException => {
@@ -135,11 +130,7 @@ function removeFiles(
   return files.map((file) => removalOf(file, change.time));
 }
 
-async function writeRows(
-  change: TableChange,
-  data: Relation,
-  extent: Extent,
-): Promise<{ added: AddFile[]; others: FileAction[] }> {
+async function writeRows(change: TableChange, data: Relation, extent: Extent): Promise<WriteOutcome> {
   const { transaction, action, x } = change;
   const { snapshot } = transaction;
   const filled = tableRows(change, data);
@@ -147,10 +138,11 @@ async function writeRows(
     typeof extent === "string"
       ? filled.rows
       : checked(x, filled.rows, replaceWhereChecks(change, filled.rows, extent));
-  const others =
+  const deletion =
     snapshot && typeof extent !== "string"
-      ? (await deleteRows(change, snapshot, { condition: extent })).actions
-      : [];
+      ? await deleteRows(change, snapshot, { condition: extent })
+      : undefined;
+  const others = deletion?.actions ?? [];
   // Where a commit has change files, readers of the feed look at nothing else in it.
   if (others.some(({ kind }) => kind === "cdc")) {
     rows = await action.store(rows);
@@ -162,44 +154,7 @@ async function writeRows(
     transaction.updateMetadata({
       schema: advanceIdentities(transaction.table.schema, filled.numbered, totalRows(added)),
     });
-  return { added, others };
-}
-
-function describe(
-  { transaction, environment }: TableChange,
-  write: Write,
-  added: readonly AddFile[],
-): Operation {
-  const metrics = write.data
-    ? { numFiles: added.length, numOutputRows: totalRows(added), numOutputBytes: totalBytes(added) }
-    : undefined;
-  const { name = "WRITE", parameters } = write.operation ?? {};
-  if (parameters) return { operation: name, parameters, metrics };
-  if (name === "WRITE") {
-    const { replaceWhere: where } = write;
-    const condition = where && analyzeExpression(where, attributesOf(transaction.table.schema), environment);
-    return {
-      operation: name,
-      metrics,
-      parameters: {
-        mode: MODE_NAMES[write.mode],
-        partitionBy: write.partitionBy ?? [],
-        predicate: condition ? display(condition) : write.options.get("replaceWhere"),
-      },
-    };
-  }
-  const { description = null, partitionColumns, configuration } = transaction.table.metadata;
-  return {
-    operation: name,
-    metrics,
-    parameters: {
-      partitionBy: partitionColumns,
-      clusterBy: write.clusterBy ?? [],
-      description,
-      isManaged: write.managed === true,
-      properties: configuration,
-    },
-  };
+  return { added, others, deleted: deletion?.count };
 }
 
 /** With the option dataChange off, the user vouches that the rows stay the same. So whole files go, and nothing else changes. */
@@ -243,15 +198,16 @@ async function writeAndCommit(
   );
   const onlyRearranges = deltaFlag(write, "dataChange") === false;
   if (onlyRearranges) requireRearrangement(change, extent);
-  const { added, others } = data ? await writeRows(change, data, extent) : { added: [], others: [] };
+  const written = data ? await writeRows(change, data, extent) : { added: [], others: [] };
   const removed =
     snapshot && (extent === "all" || extent === "partitions")
-      ? removeFiles(change, snapshot, extent, added)
+      ? removeFiles(change, snapshot, extent, written.added)
       : [];
-  const files = [...added, ...others, ...removed];
+  const others = [...written.others, ...removed];
+  const files = [...written.added, ...others];
   await change.commit(
     [...domains, ...(onlyRearranges ? files.map((file) => ({ ...file, dataChange: false })) : files)],
-    describe(change, write, added),
+    describeWrite(change, write, { ...written, others }),
     write.operation !== undefined,
   );
 }

@@ -21,6 +21,23 @@ describe("a static partition value", () => {
     ]);
   });
 
+  test.each(["delta", "parquet", "csv"])(
+    "narrows an overwrite of a %s table, in any column",
+    async (format) => {
+      const { run, rows } = await sessionAfter(
+        `CREATE TABLE t (v STRING, m STRING, at TIMESTAMP) USING ${format} PARTITIONED BY (m, at)`,
+        "INSERT INTO t VALUES ('a', '01', DATE'2024-01-01'), ('b', '1', DATE'2024-01-01'), ('c', '2', TIMESTAMP'2024-02-02 10:30:00.5'), ('d', NULL, NULL)",
+        "INSERT OVERWRITE t PARTITION (m = 1, at = '2024-1-1') VALUES ('new')",
+      );
+      expect(await rows("SELECT v FROM t")).toEqual([["a"], ["c"], ["d"], ["new"]]);
+      await run(
+        "INSERT OVERWRITE t PARTITION (m, at = '2024-02-02T10:30:00.500') VALUES ('late', '3')",
+        "INSERT OVERWRITE t PARTITION (m = NULL, at) SELECT 'none', NULL WHERE false",
+      );
+      expect(await rows("SELECT v FROM t")).toEqual([["a"], ["late"], ["new"]]);
+    },
+  );
+
   test("is rounded to the column's type before it is compared", async () => {
     const { rows } = await sessionAfter(
       "CREATE TABLE t (v STRING, day DATE, d DECIMAL(3,1)) PARTITIONED BY (day, d)",

@@ -3,7 +3,8 @@ import {
   type Location,
   protectedAround,
   protectedPath,
-  WAREHOUSE,
+  scratchWarehouses,
+  type Surrounding,
   workingFolderIn,
 } from "../storage/index.js";
 
@@ -12,27 +13,33 @@ export interface Destination {
   readonly overwrites: boolean;
   /** It is a managed table's folder, reached by the table's name. */
   readonly managed: boolean;
-  /** Whether a managed table has this folder, given from the warehouse. */
-  readonly isTableFolder: (folder: string) => Promise<boolean>;
+  /** The folders of the managed tables, from the warehouse. */
+  readonly tableFolders: () => Promise<readonly string[]>;
 }
 
-async function leadsThroughTable(rest: string, { isTableFolder }: Destination): Promise<boolean> {
-  const names = rest.split("/");
-  for (let length = 1; length <= names.length; length++)
-    if (await isTableFolder(names.slice(0, length).join("/"))) return true;
-  return false;
+function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}
+
+async function isHarmless(
+  { what, path, rest, own }: Surrounding,
+  destination: Destination,
+): Promise<boolean> {
+  const { overwrites, managed } = destination;
+  if (what === "Delta table" || own.some((folder) => isWithin(rest, folder))) return false;
+  if (rest === "") return !overwrites && what !== "warehouse";
+  // A schema location is often the folder that holds a job's input or output.
+  if (what !== "warehouse") return !overwrites || what === "schema location";
+  if (managed) return true;
+  if (overwrites && !scratchWarehouses.has(path)) return false;
+  const tables = await destination.tableFolders();
+  return !tables.some((table) => isWithin(rest, table) || (overwrites && isWithin(table, rest)));
 }
 
 export async function requireUnprotected(destination: Destination): Promise<void> {
-  const { location, overwrites, managed } = destination;
-  for (const folder of await protectedAround(location)) {
-    // Files that are only added harm a warehouse nowhere but among a table's own.
-    const isHarmless =
-      folder.what === WAREHOUSE &&
-      folder.rest !== "" &&
-      (managed || (!overwrites && !(await leadsThroughTable(folder.rest, destination))));
-    if (!isHarmless) throw protectedPath(location.path, folder, overwrites);
-  }
+  const { location, overwrites } = destination;
+  for (const folder of await protectedAround(location))
+    if (!(await isHarmless(folder, destination))) throw protectedPath(location.path, folder, overwrites);
   const working = overwrites && (await workingFolderIn(location));
   if (working) throw protectedPath(location.path, working, overwrites);
 }

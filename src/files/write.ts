@@ -148,7 +148,12 @@ export async function writeFiles(
     location,
     overwrites: mode === "overwrite",
     managed: table?.managed ?? false,
-    isTableFolder: async (folder) => (await session.catalog.current()).usesFolder(folder),
+    tableFolders: async () => {
+      const catalog = await session.catalog.current();
+      return [...catalog.all("table").filter(({ managed }) => managed), ...catalog.all("retired")].map(
+        (entry) => entry.location,
+      );
+    },
   });
 
   const zoned = settings.with("spark.sql.session.timeZone", zoneOption(options, settings).id);

@@ -4,29 +4,46 @@ import { AnalysisException, PySparkException, showValue } from "../errors/index.
 import { type Location, readingWidth } from "./location.js";
 import { inParallel } from "./parallel.js";
 
+export interface ProtectedFolder {
+  readonly what: "Delta table" | "warehouse" | "stream checkpoint" | "schema location" | "working folder";
+  readonly path: string;
+}
+
+export interface Surrounding extends ProtectedFolder {
+  /** Leads from it to the path in question. */
+  readonly rest: string;
+  /** The subfolders in which it keeps its records. */
+  readonly own: readonly string[];
+}
+
 interface Mark {
-  readonly what: string;
+  readonly what: ProtectedFolder["what"];
   /** A subfolder, and the name of a file in it. */
   readonly folder: string;
   readonly file: RegExp;
   /** What else must be there, where the two alone could be anybody's. */
   readonly beside?: string;
+  /** Its other subfolders. */
+  readonly others?: readonly string[];
 }
 
-export const WAREHOUSE = "warehouse";
 const MARKS: readonly Mark[] = [
   { what: "Delta table", folder: "_delta_log", file: /^\d{20}\./ },
-  { what: WAREHOUSE, folder: "_catalog.log", file: /^\d{20}\.json$/ },
-  { what: "stream checkpoint", folder: "state", file: /^\d{20}\.json$/ },
-  { what: "stream checkpoint", folder: "offsets", file: /^\d+$/, beside: "metadata" },
+  { what: "warehouse", folder: "_catalog.log", file: /^\d{20}\.json$/ },
+  { what: "stream checkpoint", folder: "state", file: /^\d{20}\.json$/, others: ["sources"] },
+  {
+    what: "stream checkpoint",
+    folder: "offsets",
+    file: /^\d+$/,
+    beside: "metadata",
+    others: ["commits", "sources", "state"],
+  },
   { what: "schema location", folder: "_schemas", file: /^schema\.json$/ },
 ];
 const NAMES_TO_SAMPLE = 20;
 
-export interface ProtectedFolder {
-  readonly what: string;
-  readonly path: string;
-}
+/** The warehouses of the test sessions that are running, in which tests may keep files of their own. */
+export const scratchWarehouses = new Set<string>();
 
 export function protectedPath(
   path: string,
@@ -81,8 +98,8 @@ async function hasMark({ storage, path }: Location, { folder, file, beside }: Ma
   return !beside || (await storage.stat(`${path}/${beside}`)) !== undefined;
 }
 
-/** Those that the path is or lies in, by its own spelling or through links. `rest` leads from each to the path. */
-export async function protectedAround(location: Location): Promise<(ProtectedFolder & { rest: string })[]> {
+/** Those that the path is or lies in, by its own spelling or through links. */
+export async function protectedAround(location: Location): Promise<Surrounding[]> {
   const { storage } = location;
   const candidates = [...new Set([location.path, await realPath(location)])].flatMap((spelling) =>
     selfAndParents(spelling).flatMap((path) =>
@@ -96,7 +113,12 @@ export async function protectedAround(location: Location): Promise<(ProtectedFol
   );
   return candidates
     .filter((_, index) => marked[index])
-    .map(({ path, mark, rest }) => ({ what: mark.what, path, rest }));
+    .map(({ path, mark, rest }) => ({
+      what: mark.what,
+      path,
+      rest,
+      own: [mark.folder, ...(mark.others ?? [])],
+    }));
 }
 
 /** What a folder is, for a caller that has listed it and so need only look where a name is telling. */

@@ -9,6 +9,7 @@ import { SparkSession } from "../session/spark-session.js";
 import { activate } from "../settings/active-session.js";
 import { SessionState } from "../session/state.js";
 import { Settings, WAREHOUSE } from "../settings/settings.js";
+import { scratchWarehouses } from "../storage/index.js";
 import { TestClock, type Time } from "./clock.js";
 
 export interface TestSessionOptions {
@@ -18,15 +19,12 @@ export interface TestSessionOptions {
   readonly now?: Time;
 }
 
-/** The warehouses of sessions that have not stopped, which go when the process ends. */
-const warehouses = new Set<string>();
-
 function removeWarehouse(folder: string): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  warehouses.delete(folder);
+  scratchWarehouses.delete(folder);
 }
 
-process.once("exit", () => warehouses.forEach(removeWarehouse));
+process.once("exit", () => scratchWarehouses.forEach(removeWarehouse));
 
 /** A session that leaves nothing behind. */
 export class TestSession extends SparkSession {
@@ -37,9 +35,12 @@ export class TestSession extends SparkSession {
 
   /** @internal */
   constructor(settings: Settings, clock: TestClock) {
-    const warehouse = realpathSync(mkdtempSync(path.join(tmpdir(), "lakeframe-test-")));
+    const warehouse = realpathSync(mkdtempSync(path.join(tmpdir(), "lakeframe-test-"))).replaceAll(
+      path.sep,
+      "/",
+    );
     super(new SessionState(settings.with(WAREHOUSE, warehouse)));
-    warehouses.add(warehouse);
+    scratchWarehouses.add(warehouse);
     this.warehouse = warehouse;
     this.clock = clock;
     this.state.clock = () => clock.now().getTime();

@@ -258,6 +258,17 @@ describe("a disk that fails from any call on", () => {
 });
 
 test.each([
+  ["before-last-file", "old"],
+  ["after-last-file", "new"],
+])("the stored plan of version 1 in %s is read and settled", async (name, survivor) => {
+  const [spark, path] = [newSession(), temporaryFolder()];
+  fs.cpSync(`tests/fixtures/unfinished-writes/1/${name}`, path, { recursive: true });
+  expect(await read(spark, path)).toEqual(setOf(survivor, [0, 1]));
+  await writerOf(spark, "then", [2]).mode("append").json(path);
+  await expectTidy(spark, path, [...setOf(survivor, [0, 1]), ["then", 2]]);
+});
+
+test.each([
   [{ formatVersion: 2 }, /Upgrade lakeframe/],
   [{ formatVersion: 1, add: [], remove: ["../beside"] }, /is damaged/],
 ])("the plan %j is refused", async (plan, message) => {

@@ -1,6 +1,7 @@
 // A write of plain files keeps out of tables, warehouses, checkpoints and the working folder.
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { createTestSession } from "lakeframe/testing";
+import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../support/files.js";
 import { writeInProcess } from "../support/plain-writer.js";
 import { condition, newSession, sortedRows, temporaryFolder } from "../support/session.js";
@@ -41,7 +42,14 @@ test("an overwrite of what holds or lies in a table, a warehouse or a checkpoint
 
 test("files are not added where they would be lost, or taken for a table's", async () => {
   const { root, rows, before } = await lake();
-  for (const path of ["lake", "linked", "lake/d=0/export", "house/warehouse/plain", "jobs/checkpoint/out"])
+  for (const path of [
+    "lake",
+    "linked",
+    "lake/d=0/export",
+    "house/warehouse/plain",
+    "jobs/checkpoint/state",
+    "house/warehouse/_catalog.log",
+  ])
     await expect(rows.write.mode("append").partitionBy("d").csv(`${root}/${path}`), path).rejects.toEqual(
       condition("INVALID_WRITE_PATH"),
     );
@@ -56,9 +64,21 @@ test("a managed table is written through its name, and a table's neighbours by t
   expect(await sortedRows(spark.sql("SELECT id FROM plain"))).toEqual([[7], [8]]);
   await rows.write.mode("overwrite").csv(`${root}/lake/export`);
   await rows.write.csv(`${root}/house/warehouse/export`);
+  await rows.write.csv(`${root}/jobs/checkpoint/export`);
   // A link is replaced, and what it leads to is left alone.
   await rows.write.mode("overwrite").csv(`${root}/linked`);
   expect(await sortedRows(spark.read.load(`${root}/lake/d=0`))).toHaveLength(2);
+});
+
+test("a test may overwrite its own files in its session's warehouse, but no table's", async () => {
+  const spark = createTestSession();
+  onTestFinished(() => spark.stop());
+  await spark.sql("CREATE SCHEMA s");
+  await spark.sql("CREATE TABLE s.t USING csv AS SELECT 1 AS id");
+  const overwrite = (name) => spark.range(1).write.mode("overwrite").csv(`${spark.warehouse}/${name}`);
+  await overwrite("out");
+  for (const name of [".", "s.db", "s.db/t", "_catalog.log"])
+    await expect(overwrite(name), name).rejects.toEqual(REFUSED);
 });
 
 test("the working folder and its parents are not overwritten", async () => {

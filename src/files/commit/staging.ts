@@ -37,10 +37,11 @@ export async function sweepScratch(storage: Storage, paths: readonly string[]): 
   );
 }
 
+/** Only staging folders: this may be the folder above the write's, whose other files are not its business. */
 export async function sweepFolder({ storage, path }: Location): Promise<void> {
   const names = storage.remote ? [] : await storage.listNames(path).catch(() => []);
   await sweepScratch(
     storage,
-    names.filter(isScratch).map((name) => `${path}/${name}`),
+    names.filter((name) => name.startsWith(".staging-")).map((name) => `${path}/${name}`),
   );
 }

@@ -25,7 +25,7 @@ export interface Survey {
   readonly scratch: string[];
 }
 
-/** Throws if one of the folders is a table, a warehouse or a checkpoint. `replaces` is missing for an append. */
+/** Throws if the write would harm a table, a warehouse or a checkpoint among them. `replaces` is missing for an append. */
 export async function survey(
   { storage, path: root }: Location,
   partitions: readonly (readonly string[])[],
@@ -57,7 +57,8 @@ export async function survey(
       { storage, path },
       entries.map(({ name }) => name),
     );
-    if (threatened) throw protectedPath(root, threatened, replaces !== undefined);
+    if (threatened && (replaces || threatened.what === "Delta table"))
+      throw protectedPath(root, threatened, replaces !== undefined);
     await inParallel(entries, readingWidth(storage), async ({ name, kind, path: child }) => {
       if (isMarker(name)) return path !== root && found.markers.push(child);
       if (isScratch(name)) return found.scratch.push(child);

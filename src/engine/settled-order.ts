@@ -1,5 +1,8 @@
 // Scans give their rows in one order. Joins, aggregations and ties in a sort do not, so below a sequence they are sorted.
+import { callFunction } from "../functions/index.js";
 import {
+  type Aggregate,
+  type Deduplicate,
   build,
   inputsOf,
   partsOf,
@@ -18,8 +21,11 @@ function unsettledParts(relation: Relation): Relation[] {
   // A join is sorted above the filters and projections on it, which the engine must see to plan it.
   let top = relation;
   for (let node = relation; ; node = node.input) {
-    if (node.kind === "sort" || node.kind === "deduplicate") return [node];
-    if (node.kind === "aggregate") return node.keys.length > 0 ? [node] : [];
+    if (node.kind === "sort") return [node];
+    if (node.kind === "aggregate" || node.kind === "deduplicate") {
+      if (node.keys.length === 0) return [];
+      return hasSmallSources(node) ? [node, ...unsettledParts(node.input)] : [node];
+    }
     if (node.kind === "setOperation" && node.operator === "union" && node.all)
       return node.inputs.flatMap(unsettledParts);
     if (node.kind === "join" || node.kind === "setOperation" || node.kind === "recursion") return [top];
@@ -63,7 +69,27 @@ function totalOrder(relation: Relation): SortKey[] {
   }
 }
 
+/** Groups in the order of their first rows, as one Spark partition gives them. Numbering many rows would be slow. */
+function byFirstRow(relation: Aggregate | Deduplicate): Relation {
+  const settings = new Settings();
+  const { relation: input, index } = withRowIndex(relation.input, settings);
+  const first = build.named(callFunction("min", [index], settings), "first");
+  const [groups, position] =
+    relation.kind === "aggregate"
+      ? [
+          build.aggregate(input, { ...relation, aggregates: [...relation.aggregates, first] }),
+          first.attribute,
+        ]
+      : [{ ...relation, input, output: input.output }, index];
+  return {
+    ...build.sort(groups, [...ascending([position]), ...totalOrder(relation)]),
+    output: relation.output,
+  };
+}
+
 export function settled(relation: Relation): Relation {
+  if ((relation.kind === "aggregate" || relation.kind === "deduplicate") && hasSmallSources(relation))
+    return byFirstRow(relation);
   if (relation.kind !== "sort") {
     const order = totalOrder(relation);
     // The copy is not among the unsettled parts.

@@ -174,13 +174,13 @@ export class Column {
   }
 
   /** PySpark's `&`. JavaScript's `&&` would silently keep only the right side. */
-  and(other: Column | boolean | null): Column {
-    return this.#call("and", other);
+  and(other: Column | null): Column {
+    return this.#call("and", refuseBareBoolean("argument of and()", other));
   }
 
   /** PySpark's `|`. JavaScript's `||` would silently keep only the left side. */
-  or(other: Column | boolean | null): Column {
-    return this.#call("or", other);
+  or(other: Column | null): Column {
+    return this.#call("or", refuseBareBoolean("argument of or()", other));
   }
 
   /** Whether the value is null. NaN is not. */

@@ -4,6 +4,22 @@ import { assertDataFrameEqual } from "lakeframe/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { condition, newSession, sortedRows } from "../support/session.js";
 
+test("a bare boolean is refused where a condition is meant", () => {
+  const [a, b] = [F.col("a"), F.col("b")];
+  for (const slip of [
+    () => a.and(!b),
+    () => a.or(b === 1),
+    () => F.and(a, b !== 1),
+    () => F.or(!a, b),
+    () => F.not(a === b),
+    () => F.count_if(a === b),
+    () => F.bool_and(!a),
+    () => F.assert_true(a !== b),
+    () => F.filter(a, (x) => x === 1),
+  ])
+    expect(slip).toThrow("Write F.not(b) for !b, a.equalTo(b) for a === b");
+});
+
 describe("a misspelt field in createDataFrame", () => {
   const create = (rows, schema) => newSession().createDataFrame(rows, schema);
 

@@ -10,6 +10,7 @@ import {
   type ColumnOrLiteral,
   type ColumnOrName,
   conditionExpression,
+  refuseBareBoolean,
   textExpression,
   valueExpression,
 } from "../column.js";
@@ -49,23 +50,23 @@ export function when(condition: Column, value: ColumnOrLiteral): Column {
 
 /** PySpark's `~`. */
 export function not(condition: ColumnOrName): Column {
-  return new Column(call("not", columnExpression(condition)));
+  return new Column(call("not", columnExpression(refuseBareBoolean("argument of not()", condition))));
 }
 
-function connect(name: string, conditions: readonly (Column | boolean)[], none: boolean): Column {
-  const parts = conditions.map(valueExpression);
+function connect(name: string, conditions: readonly Column[], none: boolean): Column {
+  const parts = conditions.map((part) => valueExpression(refuseBareBoolean(`argument of ${name}()`, part)));
   return parts.length === 0
     ? lit(none)
     : new Column(parts.reduce((all, next): Expression => call(name, all, next)));
 }
 
 /** PySpark's `&`, over any number of conditions. */
-export function and(...conditions: readonly (Column | boolean)[]): Column {
+export function and(...conditions: readonly Column[]): Column {
   return connect("and", conditions, true);
 }
 
 /** PySpark's `|`, over any number of conditions. */
-export function or(...conditions: readonly (Column | boolean)[]): Column {
+export function or(...conditions: readonly Column[]): Column {
   return connect("or", conditions, false);
 }
 

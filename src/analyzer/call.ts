@@ -15,6 +15,7 @@ import {
   type CallExpression,
   contains,
   display,
+  displayCall,
   type Expression,
   type Lambda,
   lambdaOf,
@@ -23,6 +24,7 @@ import {
   type Typed,
   type Typing,
 } from "../plan/index.js";
+import type { Settings } from "../settings/settings.js";
 import { T } from "../types/index.js";
 import { padCompared } from "./char-padding.js";
 import { asCondition, expandStars, resolveExpression, resolveSortKey } from "./expression.js";
@@ -132,11 +134,16 @@ function positionalArguments(
   return args;
 }
 
+/** The value as it shows in a column's name: with its alias, if it was given one. */
+function withAlias(value: Typed, given: Expression, settings: Settings): Typed {
+  if (given.kind !== "alias" || value.kind === "lambda") return value;
+  const [alias] = given.names;
+  return { ...withLabel(value, `${display(value)} AS ${alias}`, settings), alias };
+}
+
 function resolveArgument(arg: Expression, { readsAliases }: FunctionDefinition, scope: Scope): Typed {
   const value = resolveExpression(arg, scope);
-  if (!readsAliases || arg.kind !== "alias") return value;
-  const [alias] = arg.names;
-  return { ...withLabel(value, `${display(value)} AS ${alias}`, scope.context.settings), alias };
+  return readsAliases ? withAlias(value, arg, scope.context.settings) : value;
 }
 
 export function resolveCall(call: CallExpression, outside: Scope, windowed = false): Call {
@@ -172,7 +179,7 @@ export function resolveCall(call: CallExpression, outside: Scope, windowed = fal
     );
   }
   for (const arg of args.filter(isGenerator)) refuseGenerators(arg, "SELECT");
-  return applyFunction(
+  const result = applyFunction(
     definition,
     name,
     definition.name === "not" ? args.map(negateSubqueries) : padCompared(definition.name, args, settings),
@@ -184,4 +191,8 @@ export function resolveCall(call: CallExpression, outside: Scope, windowed = fal
       withinGroup: call.withinGroup?.map((key) => resolveSortKey(key, scope)),
     },
   );
+  if (definition.readsAliases || !given.some(({ kind }) => kind === "alias")) return result;
+  const named = args.map((arg, position) => withAlias(arg, given[position], settings));
+  const shown = [...named, ...definition.parameters.slice(args.length).flatMap((part) => part.default ?? [])];
+  return { ...result, label: displayCall({ ...result, definition, name, args: shown }) };
 }

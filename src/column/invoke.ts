@@ -59,10 +59,10 @@ function inOrder(
   );
   const isPassed = ({ name, seed }: Parameter): boolean =>
     seed ? isGiven(bound[name]) : bound[name] !== undefined;
-  const count = parameters.findLastIndex(isPassed) + 1;
+  const count = parameters.findLastIndex((parameter) => isPassed(parameter) || parameter.pysparkDefault) + 1;
   return parameters.slice(0, count).map((parameter) => {
     if (bound[parameter.name] !== undefined) return bound[parameter.name];
-    if (parameter.default) return new Column(parameter.default);
+    if (parameter.default) return new Column(parameter.pysparkDefault ?? parameter.default);
     throw new PySparkTypeError(
       "MISSING_ARGUMENT",
       `${name}() needs a value for ${quoteName(parameter.name)}.`,

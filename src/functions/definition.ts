@@ -31,6 +31,8 @@ export interface Parameter {
   readonly strict?: boolean;
   /** Filled in when left out, so it shows in the column's name, as in `round(x, 0)`. */
   readonly default?: Literal;
+  /** What `F.*` fills in, where that is not `default`. */
+  readonly pysparkDefault?: Literal;
   readonly optional?: boolean;
   /** Takes all remaining arguments: one or more, or any number if `optional`. */
   readonly variadic?: boolean;

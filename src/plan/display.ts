@@ -63,6 +63,7 @@ export function display(node: Typed): string {
     case "literal":
       return displayLiteral(node);
     case "attribute":
+      if (node.outer) return `outer(${[...node.qualifier, node.name].join(".")})`;
       return node.lambdaParameter ? "namedlambdavariable()" : node.name;
     case "call":
       return (
@@ -80,7 +81,7 @@ export function display(node: Typed): string {
     case "window":
       return displayWindow(node);
     case "subquery": {
-      const correlated = node.correlated.map(display).join(", ");
+      const correlated = node.correlated.map(({ name }) => name).join(", ");
       if (node.form === "in") return `(${displayRow(node.values)} IN (listquery(${correlated})))`;
       return `${node.form === "scalar" ? "scalarsubquery" : "exists"}(${correlated})`;
     }

@@ -8,7 +8,7 @@ import {
   type ColumnOrName,
   valueExpression,
 } from "../column.js";
-import { approx_count_distinct } from "./generated/aggregate.js";
+import { approx_count_distinct, avg } from "./generated/aggregate.js";
 
 type Delimiter = ColumnOrLiteral | { readonly delimiter?: ColumnOrLiteral };
 
@@ -28,6 +28,9 @@ export function countDistinct(...cols: readonly (ColumnOrName | readonly ColumnO
 
 /** The same as `approx_count_distinct`. */
 export const approxCountDistinct: typeof approx_count_distinct = approx_count_distinct;
+
+/** The same as `avg`, by which name its column goes too. */
+export const mean: typeof avg = avg;
 
 /** The sum of the distinct values. */
 export function sum_distinct(col: ColumnOrName): Column {

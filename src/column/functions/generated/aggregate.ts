@@ -148,15 +148,6 @@ export function avg(...args: unknown[]): Column {
 }
 
 /**
- * The mean of the values that are not null.
- * In SQL: `SELECT avg(x) FROM VALUES 1, NULL, 2 AS t(x)`
- */
-export function mean(col: ColumnLike): Column;
-export function mean(...args: unknown[]): Column {
-  return invokeFunction("mean", args);
-}
-
-/**
  * The mean of the values; null if it overflows.
  * In SQL: `SELECT try_avg(x) FROM VALUES 1, 2 AS t(x)`
  */

@@ -8,7 +8,7 @@ import { lambda, share, type Sql, sql, type TypedSql } from "../../sql.js";
 import { decimalMean, decimalSum, roundedQuotient, widenDecimal } from "./decimal-sums.js";
 import { defineAggregate, overValues } from "./entry.js";
 
-type Entry = Pick<FunctionDefinition, "name" | "aliases" | "doc" | "examples">;
+type Entry = Pick<FunctionDefinition, "name" | "aliases" | "sqlOnly" | "doc" | "examples">;
 
 const parameters = [{ name: "col", type: ["numeric", "dayTime", "yearMonth"] }] as const;
 
@@ -117,6 +117,7 @@ export const summingFunctions: readonly FunctionDefinition[] = [
     {
       name: "avg",
       aliases: ["mean"],
+      sqlOnly: ["mean"],
       doc: "The mean of the values that are not null.",
       examples: overValues("avg(x)", "1, NULL, 2", 1.5),
     },

@@ -18,7 +18,12 @@ import { alwaysNullable, nullableUnlessAnsi } from "../signatures.js";
 import { intervalOverflow } from "./ansi.js";
 
 const SAFE_FIELD = 100_000_000;
-const SECONDS: Parameter = { name: "secs", type: T.decimal(18, 6), default: literal(0n, T.decimal(18, 6)) };
+const SECONDS: Parameter = {
+  name: "secs",
+  type: T.decimal(18, 6),
+  default: literal(0n, T.decimal(18, 6)),
+  pysparkDefault: literal(0, T.int),
+};
 
 function counts(...names: string[]): Parameter[] {
   return names.map((name) => ({ name, type: T.int, default: literal(0, T.int) }));

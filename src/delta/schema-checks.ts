@@ -100,8 +100,8 @@ export function checkedPartitionColumns(columns: readonly string[], schema: Stru
 }
 
 function checkReservedNames(table: TableDefinition, before: TableDefinition | undefined): void {
-  const reserved = table.schema.names.filter((name) =>
-    [CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP].includes(name.toLowerCase()),
+  const reserved = table.schema.names.filter(
+    (name) => name.toLowerCase() === CHANGE_TYPE || [COMMIT_VERSION, COMMIT_TIMESTAMP].includes(name),
   );
   if (!table.recordsChanges || reserved.length === 0) return;
   const message = `The change data feed reserves the column names ${reserved.join(", ")}. Drop or rename them.`;

@@ -12,7 +12,6 @@ import {
   AnalysisException,
   IllegalArgumentException,
   quoteNames,
-  showValue,
   UnsupportedOperationException,
 } from "../errors/index.js";
 import { build, column, display, type Expression, type Relation } from "../plan/index.js";
@@ -38,21 +37,11 @@ export interface OptimizeRequest {
   readonly purge?: boolean;
 }
 
-const LIMITS = { minFileSize: 2 ** 30, maxFileSize: 2 ** 30, maxDeletedRowsRatio: 0.05 };
-
-function limit(snapshot: Snapshot, settings: Settings, name: keyof typeof LIMITS): number {
-  const target = snapshot.property("targetFileSize");
-  if (target !== undefined && name !== "maxDeletedRowsRatio") return target;
-  const key = `spark.databricks.delta.optimize.${name}`;
-  const value = Number(settings.get(key) ?? LIMITS[name]);
-  if (value >= 0) return value;
-  throw new IllegalArgumentException(
-    "INVALID_CONF_VALUE.TYPE_MISMATCH",
-    `The setting ${key} is ${showValue(settings.get(key))}; it must be a number of 0 or more.`,
-  );
+function sizeLimit(snapshot: Snapshot, settings: Settings, name: "minFileSize" | "maxFileSize"): number {
+  return snapshot.property("targetFileSize") ?? settings.value(`spark.databricks.delta.optimize.${name}`);
 }
 
-function checkZOrderColumn(snapshot: Snapshot, name: Name): void {
+function checkZOrderColumn(snapshot: Snapshot, name: Name, settings: Settings): void {
   const isNamed = (path: Name): boolean => quoteNames(path).toLowerCase() === quoteNames(name).toLowerCase();
   if (indexedColumns(snapshot).some(({ path }) => isNamed(path))) return;
   if (snapshot.partitionColumns.some((partition) => isNamed([partition])))
@@ -65,6 +54,7 @@ function checkZOrderColumn(snapshot: Snapshot, name: Name): void {
       "DELTA_ZORDERING_COLUMN_DOES_NOT_EXIST",
       `The table has no column ${quoteNames(name)} to Z-order by.`,
     );
+  if (!settings.value("spark.databricks.delta.optimize.zorder.checkStatsCollection.enabled")) return;
   throw new AnalysisException(
     "DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS",
     `The table keeps no statistics for ${quoteNames(name)}, so ordering by it would skip nothing. Add it to delta.dataSkippingStatsColumns.`,
@@ -74,6 +64,7 @@ function checkZOrderColumn(snapshot: Snapshot, name: Name): void {
 function strategyOf(
   snapshot: Snapshot,
   { conditions, zOrderBy, full, purge }: OptimizeRequest,
+  settings: Settings,
 ): Rewrite["strategy"] {
   if (purge) return "purge";
   if (snapshot.supports("clustering") && zOrderBy.length > 0)
@@ -92,7 +83,7 @@ function strategyOf(
       "DELTA_OPTIMIZE_FULL_NOT_SUPPORTED",
       "OPTIMIZE FULL needs a table with clustering columns.",
     );
-  for (const name of zOrderBy) checkZOrderColumn(snapshot, name);
+  for (const name of zOrderBy) checkZOrderColumn(snapshot, name, settings);
   return zOrderBy.length > 0 ? "zOrder" : "compact";
 }
 
@@ -151,18 +142,18 @@ function binsOf(
   if (strategy === "zOrder" || full) return [files];
   if (strategy === "purge") {
     const stale = mayHaveDroppedColumns(snapshot) ? files : files.filter((file) => file.deletionVector);
-    return packed(stale, limit(snapshot, settings, "maxFileSize"));
+    return packed(stale, sizeLimit(snapshot, settings, "maxFileSize"));
   }
   const [minSize, maxDeleted] = [
-    limit(snapshot, settings, "minFileSize"),
-    limit(snapshot, settings, "maxDeletedRowsRatio"),
+    sizeLimit(snapshot, settings, "minFileSize"),
+    settings.value("spark.databricks.delta.optimize.maxDeletedRowsRatio"),
   ];
   const isDue = (file: AddFile): boolean =>
     (file.deletionVector?.cardinality ?? 0) > maxDeleted * (physicalRows(file) ?? 0) ||
     (strategy === "cluster" && !file.clusteringProvider);
   const candidates = files.filter((file) => file.size < minSize || isDue(file));
   const bins =
-    strategy === "cluster" ? [candidates] : packed(candidates, limit(snapshot, settings, "maxFileSize"));
+    strategy === "cluster" ? [candidates] : packed(candidates, sizeLimit(snapshot, settings, "maxFileSize"));
   return bins.filter((bin) => bin.length > 1 || bin.some((file) => file.deletionVector || isDue(file)));
 }
 
@@ -178,7 +169,7 @@ function rewriteBin(
   return writeData(change, zOrdered(change.x, rows, keys), {
     tracked: tracking.length > 0,
     dataChange: false,
-    fileBytes: limit(snapshot, change.x.settings, "maxFileSize"),
+    fileBytes: sizeLimit(snapshot, change.x.settings, "maxFileSize"),
   });
 }
 
@@ -189,7 +180,7 @@ export function optimize(
 ): Promise<Relation> {
   return changeExistingTable(session, { location }, async (change, snapshot) => {
     const { conditions, zOrderBy, full = false } = request;
-    const strategy = strategyOf(snapshot, request);
+    const strategy = strategyOf(snapshot, request, session.settings);
     const clusterBy = clusteringColumns(snapshot);
     const clusteringProvider = strategy === "cluster" ? "liquid" : undefined;
     const considered = await filesWhere(change, snapshot, conditions);

@@ -8,6 +8,7 @@ import {
   isWritersFolder,
   type ListedFolder,
   listFolders,
+  readEach,
   removalTimes,
   retainedPaths,
   type Snapshot,
@@ -15,8 +16,12 @@ import {
   withoutPaths,
   writersFiles,
 } from "../delta/index.js";
-import { canonicalPath, type Entry, type Location } from "../storage/index.js";
+import { canonicalPath, type Entry, type Location, protectedAt } from "../storage/index.js";
 import { borrowedPaths } from "./borrowed-files.js";
+
+/** The hidden folders that writers make in a table's. */
+const TABLE_FOLDER =
+  /^(_delta_log|_symlink_format_manifest|_spark_metadata|_temporary|\.hoodie|_lakeframe_.*|_checkpoints?|\.(spark-)?staging-.*)$/;
 
 export interface Remains {
   /** Paths of files and folders that are somebody else's. */
@@ -50,11 +55,25 @@ function doubtfulFiles(folder: ListedFolder, isDelta: boolean, table?: Snapshot)
   return visibleFiles(folder).filter((file) => !own.has(file));
 }
 
-/** Hidden names and links go with the table where they lie among its files, and stay in other people's folders. */
-function foreignExtras(folder: ListedFolder, { table, paths }: Account): string[] {
+/** A checkpoint that outlived its table would make the next stream skip rows. */
+async function goesWithTable({ storage }: Location, { kind, name, path }: Entry): Promise<boolean> {
+  if (kind !== "folder" || TABLE_FOLDER.test(name)) return true;
+  const found = await protectedAt({ storage, path }, await storage.listNames(path));
+  return found?.what === "stream checkpoint" || found?.what === "schema location";
+}
+
+/** Other tables, and the hidden names and links that stay. Among the table's files, only an unknown folder does. */
+async function foreignExtras(
+  location: Location,
+  folder: ListedFolder,
+  { table, paths }: Account,
+): Promise<string[]> {
   if (folder.isOtherTable) return [folder.path];
-  if (isWritersFolder(folder, table) || visibleFiles(folder).some(({ path }) => paths.has(path))) return [];
-  return folder.entries.filter((entry) => entry.kind === "link" || isHidden(entry)).map(({ path }) => path);
+  const isOwn = isWritersFolder(folder, table) || visibleFiles(folder).some(({ path }) => paths.has(path));
+  const kept: string[] = [];
+  for (const entry of folder.entries.filter((it) => it.kind === "link" || isHidden(it)))
+    if (!isOwn || !(await goesWithTable(location, entry))) kept.push(entry.path);
+  return kept;
 }
 
 async function externalTablesIn(catalog: Catalog, { path: root }: Location): Promise<string[]> {
@@ -108,7 +127,7 @@ export async function deleteTableFiles(catalog: Catalog, entry: RetiredEntry, no
     .filter(({ path }) => !account.paths.has(path));
   const foreign = [
     ...strangers.map(({ path }) => path),
-    ...folders.flatMap((folder) => foreignExtras(folder, account)),
+    ...(await readEach(folders, (folder) => foreignExtras(location, folder, account))).flat(),
     ...external,
   ];
   const files = folders.flatMap(visibleFiles);

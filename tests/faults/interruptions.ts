@@ -19,11 +19,11 @@ export function sessionOnCopy(warehouse: string) {
   return sessionIn(copy);
 }
 
-/** Runs `work`, and calls `before` ahead of each of these storage calls. Folders are deleted entry by entry. */
+/** Runs `work`, and calls `before` ahead of each of these storage calls. Folders are deleted entry by entry, the log last. */
 async function watched(methods: string[], before: (method: string) => unknown, work: () => Promise<unknown>) {
   const { deleteFolder } = LocalStorage.prototype;
   async function stepwise(this: LocalStorage, folder: string) {
-    for (const { kind, path } of await this.list(folder))
+    for (const { kind, path } of (await this.list(folder)).reverse())
       await (kind === "folder" ? this.deleteFolder(path) : this.delete(path));
     await deleteFolder.call(this, folder);
   }

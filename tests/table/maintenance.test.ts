@@ -29,6 +29,20 @@ describe("OPTIMIZE", () => {
     );
   });
 
+  test("orders by a column without statistics only when told not to check", async () => {
+    const { run, objects } = await sessionAfter(
+      "CREATE TABLE t TBLPROPERTIES (delta.dataSkippingNumIndexedCols = 0) AS SELECT 2 - id AS a FROM range(3)",
+    );
+    await expect(run("OPTIMIZE t ZORDER BY a")).rejects.toEqual(
+      condition("DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS"),
+    );
+    await run(
+      "SET spark.databricks.delta.optimize.zorder.checkStatsCollection.enabled = false",
+      "OPTIMIZE t ZORDER BY a",
+    );
+    expect(await objects("FROM t")).toEqual([{ a: 0 }, { a: 1 }, { a: 2 }]);
+  });
+
   test("keeps row ids and purges deletion vectors", async () => {
     const { rows, objects } = await sessionAfter(
       "CREATE TABLE t TBLPROPERTIES (delta.enableRowTracking = true, delta.enableDeletionVectors = true) AS FROM range(10)",

@@ -14,6 +14,7 @@ const FOREIGN = [
   "sales.parquet",
   `export/${partName()}`,
   "export/.hidden",
+  "_backup/notes.txt",
   `${partName()}.bak`,
   "p=1/notes.txt",
 ];
@@ -154,8 +155,9 @@ describe("DROP TABLE", () => {
     expect(warnings).toEqual([expect.stringContaining("is not the table's")]);
   });
 
-  test("deletes converted files, and gives the next table the same folder", async () => {
+  test("deletes converted files and a hidden checkpoint, and gives the next table the same folder", async () => {
     const { run, root } = await converted();
+    addOld(root, [`_progress/state/${"0".repeat(20)}.json`]);
     await run("DROP TABLE t");
     expect(fs.existsSync(root)).toBe(false);
     await run("CREATE TABLE t (a INT)");

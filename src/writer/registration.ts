@@ -1,6 +1,12 @@
 // A new table's name and folder. A managed Delta table is registered before its first commit, and exists from that commit on.
 import { isDeepStrictEqual } from "node:util";
-import { type Catalog, retiring, type TableEntry, type TableName } from "../catalog/index.js";
+import {
+  type Catalog,
+  type CatalogState,
+  retiring,
+  type TableEntry,
+  type TableName,
+} from "../catalog/index.js";
 import { OUTCOME_UNKNOWN, showsFirstWrite } from "../delta/index.js";
 import { AnalysisException, quoteNames, SparkException } from "../errors/index.js";
 import { holdsDeltaLog } from "../reader/tables.js";
@@ -66,12 +72,20 @@ export async function createManagedPlain(
     return hasLost ? [] : [retiring(entry.location, reserved)];
   });
   if (hasLost) return false;
-  const written = await write().catch(async (error: unknown) => {
+  const isBeaten = (state: CatalogState): boolean =>
+    state.has(name) || !isDeepStrictEqual(state.retired(entry.location), reserved);
+  let written: TableEntry;
+  try {
+    written = await write();
+  } catch (error) {
+    // A winner deletes this folder's files, which may be why the write failed.
+    hasLost = await catalog.current().then(isBeaten, () => false);
     await clearFolder(warehouse, reserved).catch(() => undefined);
+    if (hasLost) return false;
     throw error;
-  });
+  }
   await catalog.change((state) => {
-    hasLost = state.has(name) || !isDeepStrictEqual(state.retired(entry.location), reserved);
+    hasLost = isBeaten(state);
     return hasLost ? [] : [retiring(entry.location, null), ...state.creating(name, written)];
   });
   if (hasLost) await clearFolder(warehouse, reserved);

@@ -22,9 +22,10 @@ import type { Settings } from "../settings/settings.js";
 import {
   childTypes,
   containsType,
-  DECLARED_TYPE_KEY,
   type DataType,
+  DECLARED_TYPE_KEY,
   declaredType,
+  hasLengthLimit,
   T,
 } from "../types/index.js";
 
@@ -56,34 +57,58 @@ function padTo(value: Typed, length: number, settings: Settings): Typed {
   return callFunction("rpad", [value, width, literal(" ", T.string)], settings);
 }
 
-function padParts(value: Typed, declared: DataType, settings: Settings): Typed {
-  if (!hasChar(declared)) return value;
+/** Changes each CHAR and VARCHAR in a value, at any depth. */
+export function mapLimitedStrings(
+  value: Typed,
+  declared: DataType,
+  change: (text: Typed, limit: { readonly name: string; readonly length: number }) => Typed,
+  settings: Settings,
+): Typed {
+  if (!hasLengthLimit(declared)) return value;
+  if (declared.kind === "string") return change(value, declared.limit!);
   const call = (name: string, ...args: Typed[]): Typed => callFunction(name, args, settings);
-  const padChild = (index: number): Lambda => {
+  const mapped = (part: Typed, index: number): Typed =>
+    mapLimitedStrings(part, childTypes(declared)[index] ?? T.string, change, settings);
+  const ofChild = (index: number): Lambda => {
     const parameters = childTypes(value.type).map((type) => newLambdaParameter({ type, nullable: true }));
-    const body = padParts(parameters[index], childTypes(declared)[index], settings);
-    return lambdaOf(parameters, body);
+    return lambdaOf(parameters, mapped(parameters[index], index));
   };
   switch (value.type.kind) {
     case "array":
-      return call("transform", value, padChild(0));
+      return call("transform", value, ofChild(0));
     case "map":
-      return call("transform_keys", call("transform_values", value, padChild(1)), padChild(0));
+      return call("transform_keys", call("transform_values", value, ofChild(1)), ofChild(0));
     case "struct": {
       const fields = value.type.fields.map(({ name }, ordinal): NamedValue => [
         name,
-        padParts(fieldAccess(value, ordinal), childTypes(declared)[ordinal] ?? T.string, settings),
+        mapped(fieldAccess(value, ordinal), ordinal),
       ]);
       return call("when", call("isnotnull", value), namedStruct(fields, settings));
     }
     default:
-      return padTo(value, charLength(declared)!, settings);
+      return value;
   }
 }
 
 /** A table's column with each CHAR in it at its full length. */
 export function padded(column: Attribute, settings: Settings): Typed {
-  return isPadded(column) ? padParts(column, declaredTypeOf(column), settings) : column;
+  if (!isPadded(column)) return column;
+  return mapLimitedStrings(
+    column,
+    declaredTypeOf(column),
+    (text, { name, length }) => (name === "char" ? padTo(text, length, settings) : text),
+    settings,
+  );
+}
+
+/** Pads each column that is declared with a CHAR, and keeps all else about it. */
+export function withPaddedColumns(rows: Relation, settings: Settings): Relation {
+  if (!rows.output.some(isPadded)) return rows;
+  const columns = rows.output.map((column) => {
+    const { attribute, expression } = build.named(padded(column, settings), column.name);
+    return { attribute: { ...attribute, metadata: column.metadata }, expression };
+  });
+  return { ...build.project(rows, columns), hidden: rows.hidden };
 }
 
 /** Pads the first columns of `rows`, which hold these columns of a table. */

@@ -4,4 +4,4 @@ export { qualified, range, tableNotFound } from "./leaves.js";
 export { requireRowLevel } from "./placement.js";
 export { type Environment, findAttribute, unresolvedColumn } from "./scope.js";
 export { castColumns, deduplicate } from "./set-operation.js";
-export { isPadded, padded, withPadding } from "./char-padding.js";
+export { isPadded, mapLimitedStrings, padded, withPaddedColumns, withPadding } from "./char-padding.js";

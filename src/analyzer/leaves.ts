@@ -74,6 +74,11 @@ export function analyzeAlias(
 export function analyzeTable(plan: TablePlan, context: Context): Relation {
   const common =
     plan.name.length === 1 ? context.commonTables.get(context.settings.nameKey(plan.name[0])) : undefined;
+  if (common && (plan.versionAsOf ?? plan.timestampAsOf))
+    throw new AnalysisException(
+      "UNSUPPORTED_FEATURE.TIME_TRAVEL",
+      `${quoteNames(plan.name)} is a query of this WITH, and has no versions. Put AS OF on the table inside it.`,
+    );
   const relation = common?.() ?? context.table(plan);
   if (!relation) throw tableNotFound(plan.name);
   // A subquery may read the same view as the query around it, and must not share its columns.

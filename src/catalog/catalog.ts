@@ -15,7 +15,7 @@ import {
   type TableName,
 } from "./names.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSIONS = [1, 2];
 const FOLDER = "_catalog.log";
 const FILE_NAME = /^\d{20}\.json$/;
 
@@ -39,6 +39,9 @@ export interface TableEntry extends Annotated {
   readonly options?: Readonly<Record<string, string>>;
 }
 
+/** How a view meets a change of what it reads, as in WITH SCHEMA. The default is COMPENSATION. */
+export type ViewSchemaMode = "BINDING" | "COMPENSATION" | "TYPE EVOLUTION" | "EVOLUTION";
+
 export interface ViewEntry extends Annotated {
   readonly kind: "view";
   readonly sql: string;
@@ -47,6 +50,9 @@ export interface ViewEntry extends Annotated {
   readonly queryColumns: readonly string[];
   /** The catalog and schema in which its names are looked up. */
   readonly context: readonly [string, string];
+  /** Those that its query runs under. A view of format 1 has none, and takes its reader's. */
+  readonly settings?: Readonly<Record<string, string>>;
+  readonly schemaMode?: ViewSchemaMode;
 }
 
 export interface NamespaceEntry extends Annotated {
@@ -81,6 +87,11 @@ function retiredName(location: string): Namespace {
 
 export function retiring(location: string, entry: RetiredEntry | null): CatalogChange {
   return { name: retiredName(location), entry };
+}
+
+/** The oldest format that holds these changes. A reader of format 1 would run a view under the wrong settings. */
+function formatVersionOf(changes: readonly CatalogChange[]): number {
+  return changes.some(({ entry }) => entry?.kind === "view" && (entry.settings ?? entry.schemaMode)) ? 2 : 1;
 }
 
 /** The catalog at one version. */
@@ -193,9 +204,10 @@ export class Catalog {
     } catch {
       stored = undefined;
     }
-    if (stored?.formatVersion === FORMAT_VERSION && Array.isArray(stored.changes)) return stored.changes;
+    if (stored && FORMAT_VERSIONS.includes(stored.formatVersion!) && Array.isArray(stored.changes))
+      return stored.changes;
     const cause =
-      Number(stored?.formatVersion) > FORMAT_VERSION
+      Number(stored?.formatVersion) > Math.max(...FORMAT_VERSIONS)
         ? "was written by a newer lakeframe: upgrade to read it"
         : "is damaged: restore it from a backup";
     throw new SparkException("CATALOG_UNREADABLE", `The catalog file ${file} ${cause}.`);
@@ -244,7 +256,7 @@ export class Catalog {
       const state = await this.current();
       const changes = decide(state);
       if (changes.length === 0) return;
-      const bytes = Buffer.from(`${JSON.stringify({ formatVersion: FORMAT_VERSION, changes })}\n`);
+      const bytes = Buffer.from(`${JSON.stringify({ formatVersion: formatVersionOf(changes), changes })}\n`);
       if (await this.warehouse.storage.putIfAbsent(this.#file(state.version + 1), bytes)) return;
     }
   }

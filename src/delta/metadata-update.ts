@@ -1,7 +1,7 @@
 // From the metadata that an operation asks for to the metadata and protocol that are committed.
 import { randomUUID } from "node:crypto";
 import type { Settings } from "../settings/settings.js";
-import { containsType, type Struct, T, withoutLengthLimits } from "../types/index.js";
+import { type Struct, T, withPlainStrings } from "../types/index.js";
 import type { TableMetadata, TextMap } from "./actions.js";
 import { assignMapping, checkModeChange, withoutForeignMapping, withoutMapping } from "./column-mapping.js";
 import { TableDefinition } from "./definition.js";
@@ -9,7 +9,7 @@ import { featuresOf } from "./features.js";
 import { checkedProperties, defaultProperties, readProperty, withoutProperties } from "./properties.js";
 import { isProtocolProperty, protocolFor, withFeatures } from "./protocol.js";
 import { checkedPartitionColumns, checkSchema } from "./schema-checks.js";
-import { FIELD_KEYS, mapFields, schemaString } from "./schema.js";
+import { schemaString } from "./schema.js";
 import { checkIndexedColumns } from "./statistics.js";
 
 /** What is left out stays as it is, unless the table is being replaced. */
@@ -20,7 +20,8 @@ export interface MetadataChange {
   /** All of the table's properties, with keys in any case. `delta.feature.*` and protocol versions may be among them. */
   readonly configuration?: TextMap;
   readonly name?: string;
-  readonly description?: string;
+  /** Null removes it. */
+  readonly description?: string | null;
   /** Set where the commit removes every row: "schema" for overwriteSchema, "table" for REPLACE TABLE. */
   readonly replaces?: "schema" | "table";
 }
@@ -32,21 +33,6 @@ const HIDDEN_COLUMNS = [
   ["delta.rowTracking.materializedRowIdColumnName", "_row-id-col-"],
   ["delta.rowTracking.materializedRowCommitVersionColumnName", "_row-commit-version-col-"],
 ];
-
-/** The log stores CHAR and VARCHAR as strings, with the declared type beside them. */
-function withPlainStrings(schema: Struct): Struct {
-  const noted = mapFields(schema, (field, path) => {
-    const limited = containsType(
-      field.dataType,
-      (type) => type.kind === "string" && type.limit !== undefined,
-    );
-    if (!limited || path.length > 1) return field;
-    return field.with({
-      metadata: { ...field.metadata, [FIELD_KEYS.declaredText]: field.dataType.simpleString() },
-    });
-  });
-  return withoutLengthLimits(noted);
-}
 
 function withMapping(
   schema: Struct,
@@ -106,7 +92,7 @@ export function changedDefinition(
     kind: "metaData",
     id: before?.metadata.id ?? randomUUID(),
     name: change.name ?? kept?.metadata.name,
-    description: change.description ?? kept?.metadata.description,
+    description: change.description === null ? undefined : (change.description ?? kept?.metadata.description),
     format: { provider: "parquet", options: {} },
     schemaString: schemaString(schema),
     partitionColumns: checkedPartitionColumns(
@@ -125,7 +111,10 @@ export function changedDefinition(
 /** The metadata of an earlier version, except that no column id can be given out again. */
 export function restoredDefinition(current: TableDefinition, earlier: TableDefinition): TableDefinition {
   const maxId = Math.max(...[current, earlier].map((table) => table.property("columnMapping.maxColumnId")));
-  const configuration = { ...earlier.metadata.configuration, ...(maxId > 0 && { [MAX_ID]: String(maxId) }) };
+  const configuration = {
+    ...earlier.metadata.configuration,
+    ...(earlier.mappingMode !== "none" && { [MAX_ID]: String(maxId) }),
+  };
   return settled({ ...earlier.metadata, configuration }, current, true);
 }
 

@@ -176,7 +176,9 @@ export function readProperty<Name extends PropertyName>(
   const value = parse(stored);
   if (value !== undefined) return value as PropertyValue<Name>;
   throw new IllegalArgumentException(
-    "DELTA_INVALID_TABLE_PROPERTY_VALUE",
+    parse === parseDuration && !/\d/.test(stored)
+      ? "DELTA_INVALID_INTERVAL"
+      : "DELTA_INVALID_TABLE_PROPERTY_VALUE",
     `The table property delta.${name} is ${showValue(stored)}; it must be ${expected}.`,
     { parameters: { key: `delta.${name}`, value: stored } },
   );

@@ -5,7 +5,15 @@ export const REDACTED = "*********(redacted)";
 /** Names whose value is a secret, in Spark, Hadoop and database drivers. */
 const SECRET_NAME = String.raw`secret|passw(?:or)?d|token|credential|(?:access|account|api|encryption|private)[._-]?key`;
 const SECRET_NAME_PATTERN = new RegExp(SECRET_NAME, "i");
-const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{1,200}:)[^\s/@]+(?=@)/g;
+const URL_PASSWORD = new RegExp(
+  [
+    // An S3 secret key may hold slashes.
+    String.raw`(?<=\bs3[an]?://[^\s/:@]{1,200}:)[^\s@]{1,200}(?=@)`,
+    String.raw`(?<=://[^\s/:@]{1,200}:)[^\s/@]+(?=@)`,
+    String.raw`(?<=[?&;](?:x-(?:amz|goog)-(?:signature|credential|security-token)|sig(?:nature)?|awsaccesskeyid|token|password|pwd)=)[^\s&;'"\x60]+`,
+  ].join("|"),
+  "gi",
+);
 const AES_CALL = /aes_(?:en|de)crypt\s*\(/i;
 /** A displayed call has its literals without quotes, so only the mode that follows a key shows where it ends. */
 const AES_LANDMARKS = /(aes_(?:en|de)crypt\s*\()|, (?:GCM|CBC|ECB), |,/gi;

@@ -50,6 +50,8 @@ export interface TablePlan {
   readonly name: readonly string[];
   readonly versionAsOf?: Expression;
   readonly timestampAsOf?: Expression;
+  /** A reader's options, from `WITH (key = value)`. */
+  readonly options?: ReadonlyMap<string, string>;
 }
 
 export interface TableFunctionPlan {

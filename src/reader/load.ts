@@ -1,6 +1,6 @@
 // From a path or a table's name to a relation.
-import { qualified, tableNotFound } from "../analyzer/index.js";
-import { type TableName, tableName, type ViewEntry } from "../catalog/index.js";
+import { analyze, qualified, tableNotFound, withPaddedColumns } from "../analyzer/index.js";
+import { currentSchema, tableName, type TableName, type ViewEntry } from "../catalog/index.js";
 import { AnalysisException, IllegalArgumentException, limitExceeded, quoteNames } from "../errors/index.js";
 import { readFiles } from "../files/index.js";
 import type { Relation, TableFunctionPlan, TablePlan } from "../plan/index.js";
@@ -8,11 +8,20 @@ import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import { createParser, type Parser } from "../sql/index.js";
 import { locate } from "../storage/index.js";
-import { type Struct, typeFromJson } from "../types/index.js";
+import type { Struct } from "../types/index.js";
 import { deltaRelation } from "./delta/index.js";
-import { findTable, formatAt, isView, type StoredTable, tableAtPath } from "./tables.js";
+import {
+  declaredSchema,
+  filesNamed,
+  findTable,
+  formatAt,
+  isView,
+  type StoredTable,
+  tableAtPath,
+} from "./tables.js";
 import { tableRead } from "./table-read.js";
-import { withViewColumns } from "./view-columns.js";
+import { viewColumns, withViewColumns } from "./view-columns.js";
+import { viewSettings } from "./view-settings.js";
 
 const MAX_VIEW_DEPTH = 100;
 const DELTA_ONLY = ["versionAsOf", "timestampAsOf", "readChangeFeed", "readChangeData"];
@@ -23,7 +32,7 @@ export function refuseDeltaOptions(options: Options, what: string): void {
   );
   if (key)
     throw new AnalysisException(
-      "UNSUPPORTED_FEATURE.TIME_TRAVEL",
+      key.endsWith("AsOf") ? "UNSUPPORTED_FEATURE.TIME_TRAVEL" : "DELTA_TABLE_ONLY_OPERATION",
       `${key} needs a Delta table, but this is ${what}.`,
     );
 }
@@ -71,69 +80,93 @@ export async function loadPaths(session: SessionState, read: PathRead): Promise<
   return deltaRelation(session, locations[0], options);
 }
 
-function loadStored(
+async function loadStored(
   session: SessionState,
   { entry, location }: StoredTable,
   options: Options,
 ): Promise<Relation> {
-  const schema = entry.schema ? (typeFromJson(entry.schema) as Struct) : undefined;
-  return loadPaths(session, {
+  const schema = declaredSchema(entry);
+  const rows = await loadPaths(session, {
     format: entry.format,
     paths: [location.path],
     options: new Options().with(Object.entries(entry.options ?? {})).with(options),
     schema,
   });
+  return schema ? withPaddedColumns(rows, session.settings) : rows;
 }
 
-/** `within` are the stored views whose queries lead to this name. They see no temporary view. */
+/** `within` are the stored views whose queries lead to this name. */
+async function loadFromCatalog(
+  session: SessionState,
+  name: readonly string[],
+  options: Options,
+  within: readonly TableName[],
+): Promise<Relation> {
+  const found = (await findTable(session, name)) ?? (await filesNamed(session, name));
+  if (!found) throw tableNotFound(name);
+  if (!isView(found)) return qualified(await loadStored(session, found, options), found.name ?? name);
+  refuseDeltaOptions(options, `the view ${quoteNames(name)}`);
+  const full = tableName(name, session.settings);
+  const query = await loadViewQuery(session, full, found, within);
+  const settings = viewSettings(found.settings, session.settings);
+  return qualified(withViewColumns(full, viewColumns(found), query, settings), full);
+}
+
 export async function loadTable(
   session: SessionState,
   name: readonly string[],
   options: Options,
-  within: readonly TableName[] = [],
 ): Promise<Relation> {
-  const temporary = within.length === 0 ? session.views.get(name) : undefined;
-  const found = temporary ? undefined : await findTable(session, name);
-  if (found && !isView(found))
-    return qualified(await loadStored(session, found, options), found.name ?? name);
-  if (!temporary && !found) throw tableNotFound(name);
+  const temporary = await session.views.current(name);
+  if (!temporary) return loadFromCatalog(session, name, options, []);
   refuseDeltaOptions(options, `the view ${quoteNames(name)}`);
-  if (temporary) return qualified(temporary, name);
-  const full = tableName(name, session.settings);
-  const query = await loadViewQuery(session, full, found!, within);
-  return qualified(withViewColumns(full, found!, query, session.settings), full);
+  return qualified(temporary, name);
+}
+
+type ViewOrigin = Pick<ViewEntry, "context" | "settings">;
+
+/** The stored tables and views that a view's query names, looked up from where the view was made. */
+export function loadViewTables(
+  session: SessionState,
+  tables: Parser["tables"],
+  { context, settings }: ViewOrigin,
+  within: readonly TableName[] = [],
+): Promise<LoadedTables> {
+  const inContext = (name: readonly string[]): readonly string[] =>
+    name.length === 1 ||
+    (context[0] !== currentSchema(session.settings)[0] && name.length === 2 && !tableAtPath(session, name))
+      ? [...context.slice(0, 3 - name.length), ...name]
+      : name;
+  return loadEach(tables, async (table) => {
+    const read = await tableRead(session, table, viewSettings(settings, session.settings));
+    return read && loadFromCatalog(session, inContext(read.name), read.options, within);
+  });
 }
 
 export async function loadViewQuery(
   session: SessionState,
-  view: TableName,
-  { sql, context }: Pick<ViewEntry, "sql" | "context">,
+  name: TableName,
+  view: ViewOrigin & Pick<ViewEntry, "sql">,
   within: readonly TableName[] = [],
 ): Promise<Relation> {
-  const chain = [...within, view];
-  if (within.some((outer) => quoteNames(outer) === quoteNames(view)))
+  const chain = [...within, name];
+  if (within.some((outer) => quoteNames(outer) === quoteNames(name)))
     throw new AnalysisException(
       "RECURSIVE_VIEW",
       `A view cannot read itself: ${chain.map(quoteNames).join(" -> ")}.`,
     );
   if (chain.length > MAX_VIEW_DEPTH)
     throw limitExceeded("The nesting of views", MAX_VIEW_DEPTH, "Store a step as a table.");
-  const parser = createParser(sql, session.settings);
+  const settings = viewSettings(view.settings, session.settings);
+  const parser = createParser(view.sql, settings);
   const plan = parser.query();
-  const inContext = (name: readonly string[]): readonly string[] =>
-    tableAtPath(session, name) ? name : [...context.slice(0, 3 - name.length), ...name];
-  return session.analyze(
-    plan,
-    await loadEach(parser, async (table) => {
-      const read = await tableRead(session, table);
-      return read && loadTable(session, inContext(read.name), read.options, chain);
-    }),
-  );
+  const tables = await loadViewTables(session, parser.tables, view, chain);
+  return analyze(plan, { ...session.environment(tables), settings });
 }
 
 /** Looks up every table that a statement names. A failure waits until analysis asks: the name may be that of a CTE. */
 async function loadEach(
-  { tables }: Parser,
+  tables: Parser["tables"],
   load: (table: TablePlan | TableFunctionPlan) => Promise<Relation | undefined>,
 ): Promise<LoadedTables> {
   const settled = await Promise.allSettled(tables.map(load));
@@ -149,7 +182,7 @@ async function loadEach(
 }
 
 export function loadNamedTables(session: SessionState, parser: Parser): Promise<LoadedTables> {
-  return loadEach(parser, async (table) => {
+  return loadEach(parser.tables, async (table) => {
     const read = await tableRead(session, table);
     return read && session.backend.loadTable(read.name, read.options);
   });

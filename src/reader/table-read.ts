@@ -1,12 +1,14 @@
 // What a table in a FROM clause asks of the reader: time travel and `table_changes` become its options.
-import { AnalysisException } from "../errors/index.js";
-import { wrongArgumentCount } from "../functions/index.js";
+import { analyze } from "../analyzer/index.js";
+import { AnalysisException, showValue } from "../errors/index.js";
 import { type Expression, ONE_ROW, type TableFunctionPlan, type TablePlan } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
+import type { Settings } from "../settings/settings.js";
 import { parseTableName } from "../sql/index.js";
-import { type DataType, isIntegral } from "../types/index.js";
-import { formatLocalTime, formatValue } from "../values/index.js";
+import { type DataType, isDatetime, isIntegral } from "../types/index.js";
+import { formatLocalTime, formatValue, parseTimestamp } from "../values/index.js";
+import { checkOptionNames } from "./known-options.js";
 
 interface Constant {
   readonly text: string | null;
@@ -14,8 +16,13 @@ interface Constant {
 }
 
 /** Evaluates an argument such as `current_timestamp() - INTERVAL 1 DAY`, into the text of an option. */
-export async function evaluateArgument(session: SessionState, expression: Expression): Promise<Constant> {
-  const relation = session.analyze({ kind: "select", input: ONE_ROW, items: [expression] });
+export async function evaluateArgument(
+  session: SessionState,
+  expression: Expression,
+  settings = session.settings,
+): Promise<Constant> {
+  const plan = { kind: "select", input: ONE_ROW, items: [expression] } as const;
+  const relation = analyze(plan, { ...session.environment(), settings });
   const [{ type }] = relation.output;
   const value =
     expression.kind === "literal" ? expression.value : (await session.backend.rows(relation))[0][0];
@@ -24,28 +31,48 @@ export async function evaluateArgument(session: SessionState, expression: Expres
     text:
       type.kind === "timestamp"
         ? `${formatLocalTime(value as bigint)}Z`
-        : formatValue(value, type, session.settings.zone),
+        : formatValue(value, type, settings.zone),
     type,
   };
+}
+
+/** A view's query may be in another zone than the session that reads the table. Undefined for what is no time. */
+function zoned(text: string, { zone }: Settings): string | undefined {
+  const micros = parseTimestamp(text, zone);
+  return micros === undefined ? undefined : `${formatLocalTime(micros)}Z`;
 }
 
 async function changeFeedRead(
   session: SessionState,
   name: string,
   args: readonly Expression[],
+  settings: Settings,
 ): Promise<TableRead> {
-  if (args.length < 2 || args.length > 3) throw wrongArgumentCount(name, "2 or 3", args.length);
-  const [table, ...bounds] = await Promise.all(args.map((arg) => evaluateArgument(session, arg)));
+  if (args.length < 2 || args.length > 3)
+    throw new AnalysisException(
+      "INCORRECT_NUMBER_OF_ARGUMENTS",
+      `${name} takes a table, a start and perhaps an end, but got ${args.length} arguments.`,
+    );
+  const [table, ...bounds] = await Promise.all(args.map((arg) => evaluateArgument(session, arg, settings)));
   if (table.text === null || bounds.some(({ text }) => text === null)) {
     throw new AnalysisException(
       "DELTA_CDC_READ_NULL_RANGE_BOUNDARY",
       `The arguments of ${name} cannot be null.`,
     );
   }
+  const isBound = ({ type }: Constant): boolean =>
+    isIntegral(type) || isDatetime(type) || type.kind === "string";
+  if (table.type.kind !== "string" || !bounds.every(isBound))
+    throw new AnalysisException(
+      "DELTA_UNSUPPORTED_EXPRESSION",
+      `${name} takes a string, and then whole numbers or timestamps.`,
+    );
   // A whole number is a version; a string, even "1", is a timestamp.
   const range = bounds.map(({ text, type }, index) => {
     const side = index === 0 ? "starting" : "ending";
-    return [side + (isIntegral(type) ? "Version" : "Timestamp"), text] as const;
+    return isIntegral(type)
+      ? ([`${side}Version`, text] as const)
+      : ([`${side}Timestamp`, zoned(text!, settings) ?? text] as const);
   });
   return {
     name: name === "table_changes" ? parseTableName(table.text) : ["delta", `${table.text}/`],
@@ -62,20 +89,26 @@ export interface TableRead {
 export async function tableRead(
   session: SessionState,
   plan: TablePlan | TableFunctionPlan,
+  settings = session.settings,
 ): Promise<TableRead | undefined> {
   if (plan.kind === "tableFunction") {
     const name = plan.name.toLowerCase();
     return name === "table_changes" || name === "table_changes_by_path"
-      ? changeFeedRead(session, name, plan.args)
+      ? changeFeedRead(session, name, plan.args, settings)
       : undefined;
   }
-  let options = new Options();
+  checkOptionNames(plan.options?.keys() ?? [], "read", undefined);
+  let options = new Options().with(plan.options ?? []);
   for (const key of ["versionAsOf", "timestampAsOf"] as const) {
     if (!plan[key]) continue;
-    const { text } = await evaluateArgument(session, plan[key]);
-    if (text === null)
-      throw new AnalysisException("INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT", "AS OF cannot be null.");
-    options = options.with([[key, text]]);
+    const { text } = await evaluateArgument(session, plan[key], settings);
+    const value = text !== null && key === "timestampAsOf" ? zoned(text, settings) : text;
+    if (value === null || value === undefined)
+      throw new AnalysisException(
+        "INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT",
+        `AS OF cannot be ${showValue(text)}. Give a version, or a timestamp like '2024-02-29 13:05:00'.`,
+      );
+    options = options.with([[key, value]]);
   }
   return { name: plan.name, options };
 }

@@ -1,10 +1,11 @@
 // From a table's name to where and what it is.
 import { tableNotFound } from "../analyzer/index.js";
-import { type TableEntry, type TableName, tableName, type ViewEntry } from "../catalog/index.js";
+import { schemaName, type TableEntry, tableName, type TableName, type ViewEntry } from "../catalog/index.js";
 import { AnalysisException, quoteNames } from "../errors/index.js";
-import type { Attribute, Relation } from "../plan/index.js";
+import type { Relation, Typed } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import { locate, type Location } from "../storage/index.js";
+import { type Struct, typeFromJson, withPlainStrings } from "../types/index.js";
 
 const FORMATS = ["delta", "parquet", "csv", "json", "text"];
 
@@ -21,12 +22,39 @@ export async function holdsDeltaLog({ storage, path }: Location): Promise<boolea
   return first.some((name) => /^\d{20}\./.test(name));
 }
 
+function tableOfFiles(session: SessionState, format: string, path: string): StoredTable {
+  const location = locate(path, session.settings);
+  return { entry: { kind: "table", format, managed: false, location: location.path }, location };
+}
+
+function formatNamedBy(parts: readonly string[]): string | undefined {
+  return parts.length === 2 ? FORMATS.find((format) => format === parts[0].toLowerCase()) : undefined;
+}
+
 /** The table that delta.`path` or csv.`path` stands for. */
 export function tableAtPath(session: SessionState, parts: readonly string[]): StoredTable | undefined {
-  const format = parts[0].toLowerCase();
-  if (parts.length !== 2 || !FORMATS.includes(format) || !/[/\\.]/.test(parts[1])) return undefined;
-  const location = locate(parts[1], session.settings);
-  return { entry: { kind: "table", format, managed: false, location: location.path }, location };
+  const format = formatNamedBy(parts);
+  return format && /[/\\.]/.test(parts[1]) ? tableOfFiles(session, format, parts[1]) : undefined;
+}
+
+/** csv.`folder` may be a table in a schema named csv. Where there is no such schema, a query reads that folder. */
+export async function filesNamed(
+  session: SessionState,
+  parts: readonly string[],
+): Promise<StoredTable | undefined> {
+  const format = formatNamedBy(parts);
+  if (!format || (await session.catalog.current()).has(schemaName([format], session.settings)))
+    return undefined;
+  if (format !== "delta") return tableOfFiles(session, format, parts[1]);
+  throw new AnalysisException(
+    "UNSUPPORTED_DATASOURCE_FOR_DIRECT_QUERY",
+    `${quoteNames(parts)} is neither a table nor a path. Write a path with a slash, as in ${quoteNames([format, `./${parts[1]}`])}.`,
+  );
+}
+
+/** The columns of a table other than Delta. The first release stored CHAR and VARCHAR as types. */
+export function declaredSchema({ schema }: TableEntry): Struct | undefined {
+  return schema ? withPlainStrings(typeFromJson(schema) as Struct) : undefined;
 }
 
 export async function findTable(
@@ -55,69 +83,103 @@ export async function isVacantPath(found: StoredTable | ViewEntry): Promise<bool
   return isDeltaPath && !(await holdsDeltaLog(found.location));
 }
 
-export function notATableButView(parts: readonly string[]): AnalysisException {
-  return new AnalysisException(
-    "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
-    `${quoteNames(parts)} is a view, and this needs a table.`,
-  );
+export function notATableButView(
+  parts: readonly string[],
+  condition = "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
+): AnalysisException {
+  return new AnalysisException(condition, `${quoteNames(parts)} is a view, and this needs a table.`);
 }
 
-export async function requireTable(session: SessionState, parts: readonly string[]): Promise<StoredTable> {
+export async function requireTable(
+  session: SessionState,
+  parts: readonly string[],
+  conditionForView?: string,
+): Promise<StoredTable> {
   const found = session.views.has(parts) ? "view" : await findTable(session, parts);
   if (!found) throw tableNotFound(parts);
   if (found !== "view" && !isView(found)) return found;
-  throw notATableButView(parts);
+  throw notATableButView(parts, conditionForView);
 }
 
-/** The Delta table whose latest rows these are, with its own columns and nothing done to them. */
-function tableBehind(relation: Relation): Location | undefined {
-  if (relation.kind === "scan") return relation.source.table;
-  if (relation.kind !== "project") return undefined;
-  const { input, output, expressions } = relation;
-  const passesOn = (column: Attribute, index: number): boolean => {
-    const expression = expressions[index];
-    return (
-      expression.kind === "attribute" && expression.id === column.id && output[index].name === column.name
-    );
-  };
-  return output.length === input.output.length && input.output.every(passesOn)
-    ? tableBehind(input)
-    : undefined;
-}
-
-/** The name of the table that INSERT, UPDATE, DELETE or MERGE changes. A temporary view may stand for a whole Delta table. */
-export function changedTableName(session: SessionState, parts: readonly string[]): readonly string[] {
-  const view = session.views.get(parts);
-  if (!view) return parts;
-  const location = tableBehind(view);
-  if (!location) throw notATableButView(parts);
-  return ["delta", `${location.path}/`];
-}
-
+/** Each command of Delta's has its own conditions for a table of plain files, and for a view. */
 export async function requireDeltaTable(
   session: SessionState,
   parts: readonly string[],
-  condition = "DELTA_MISSING_DELTA_TABLE",
+  { plain = "DELTA_MISSING_DELTA_TABLE", view }: { plain?: string; view?: string } = {},
 ): Promise<StoredTable> {
-  const table = await requireTable(session, parts);
+  const table = await requireTable(session, parts, view);
   if (table.entry.format === "delta") return table;
   throw new AnalysisException(
-    condition,
+    plain,
     `${quoteNames(parts)} is a ${table.entry.format} table, and this needs a Delta table.`,
   );
+}
+
+/** The steps from a view down to what it reads, if each only filters rows or passes columns on under their names. */
+function stepsToScan(relation: Relation): Relation[] | undefined {
+  const steps = [relation];
+  for (const step of steps) {
+    if (step.kind === "scan") return steps;
+    if (step.kind !== "filter" && step.kind !== "project") break;
+    const names = new Map(step.input.output.map(({ id, name }) => [id, name.toLowerCase()]));
+    const passesOn = (value: Typed, index: number): boolean =>
+      value.kind === "attribute" && names.get(value.id) === step.output[index].name.toLowerCase();
+    if (step.kind === "filter" || step.expressions.every(passesOn)) steps.push(step.input);
+  }
+  return undefined;
+}
+
+function isWhole(steps: readonly Relation[]): boolean {
+  const names = ({ output }: Relation): string => quoteNames(output.map(({ name }) => name)).toLowerCase();
+  return names(steps[0]) === names(steps.at(-1)!) && steps.every(({ kind }) => kind !== "filter");
+}
+
+function pathName({ path }: Location): readonly string[] {
+  return ["delta", `${path}/`];
+}
+
+/** The name of the table that INSERT writes to. A temporary view may stand for a whole Delta table. */
+export function changedTableName(session: SessionState, parts: readonly string[]): readonly string[] {
+  const view = session.views.get(parts);
+  if (!view) return parts;
+  const steps = stepsToScan(view);
+  const scan = steps?.at(-1);
+  if (scan?.kind === "scan" && scan.source.table && isWhole(steps!)) return pathName(scan.source.table);
+  throw notATableButView(parts);
+}
+
+function tableUnderView(
+  parts: readonly string[],
+  view: Relation,
+  needsAllColumns: boolean,
+): readonly string[] {
+  const refusal = (condition: string, reason: string): AnalysisException =>
+    new AnalysisException(condition, `The view ${quoteNames(parts)} ${reason}. Change the table itself.`);
+  const steps = stepsToScan(view);
+  const scan = steps?.at(-1);
+  if (scan?.kind !== "scan" || !scan.source.description.startsWith("delta "))
+    throw refusal("DELTA_UNSUPPORTED_SOURCE", "is more than the columns of one Delta table");
+  if (!scan.source.table) throw refusal("DELTA_FAILED_SCAN_WITH_HISTORICAL_VERSION", "reads a fixed version");
+  if (steps!.some(({ kind }) => kind === "filter"))
+    throw refusal("DELTA_UNEXPECTED_PARTIAL_SCAN", "leaves out some of its table's rows");
+  if (needsAllColumns && !isWhole(steps!))
+    throw refusal("DELTA_UNSUPPORTED_SOURCE", "leaves out or moves some of its table's columns");
+  return pathName(scan.source.table);
 }
 
 /** The Delta table that UPDATE, DELETE or MERGE changes, and the name under which their conditions know it. */
 export async function changedDeltaTable(
   session: SessionState,
   parts: readonly string[],
+  needsAllColumns = true,
 ): Promise<{ location: Location; name: readonly string[] }> {
+  const view = await session.views.current(parts);
   const { location, name = [] } = await requireDeltaTable(
     session,
-    changedTableName(session, parts),
-    "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+    view ? tableUnderView(parts, view, needsAllColumns) : parts,
+    { plain: "UNSUPPORTED_FEATURE.TABLE_OPERATION", view: "DELTA_UNSUPPORTED_SOURCE" },
   );
-  return { location, name: session.views.has(parts) ? parts : name };
+  return { location, name: view ? parts : name };
 }
 
 export async function formatAt(location: Location, given: string | undefined): Promise<string> {

@@ -1,9 +1,19 @@
 import { AnalysisException, quoteName } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 
-interface View {
+/** A view made from SQL text, which is analysed anew when it is named. */
+export interface FollowingView {
+  /** The temporary views that its query names. */
+  readonly reads: readonly (readonly string[])[];
+  /** Looks up the stored tables that its query names. */
+  reload(): Promise<void>;
+  read(): Relation;
+  /** What it last gave, even if its query no longer resolves. */
+  latest(): Relation;
+}
+
+export interface View extends FollowingView {
   readonly name: string;
-  readonly read: () => Relation;
   /** Set while it is read, which shows a view that leads back to itself. */
   reading?: boolean;
 }
@@ -53,8 +63,26 @@ export class TemporaryViews {
     }
   }
 
-  /** A view is a fixed relation, or the way to get its present one. */
-  set(name: string, view: Relation | (() => Relation), { replace }: { readonly replace: boolean }): void {
+  latest(name: readonly string[]): Relation | undefined {
+    return this.#find(name)?.latest();
+  }
+
+  /** The views of these names, and those that they read in turn. */
+  leadingFrom(names: readonly (readonly string[])[]): View[] {
+    const found = new Set(names.flatMap((name) => this.#find(name) ?? []));
+    for (const { reads } of found) {
+      for (const view of reads.flatMap((name) => this.#find(name) ?? [])) found.add(view);
+    }
+    return [...found];
+  }
+
+  /** As `get`, over the stored tables as they are now. */
+  async current(name: readonly string[]): Promise<Relation | undefined> {
+    await Promise.all(this.leadingFrom([name]).map((view) => view.reload()));
+    return this.get(name);
+  }
+
+  set(name: string, view: Relation | FollowingView, { replace }: { readonly replace: boolean }): void {
     const previous = this.#find([name]);
     if (previous && !replace) {
       throw new AnalysisException(
@@ -62,7 +90,9 @@ export class TemporaryViews {
         `The temporary view ${quoteName(name)} exists already. Replace it, or choose another name.`,
       );
     }
-    this.#views.set(name.toLowerCase(), { name, read: typeof view === "function" ? view : () => view });
+    const following =
+      "reload" in view ? view : { reads: [], reload: async () => {}, read: () => view, latest: () => view };
+    this.#views.set(name.toLowerCase(), { ...following, name });
     try {
       // Only a view that replaces another can lead back to itself.
       if (previous) this.get([name]);
@@ -74,9 +104,9 @@ export class TemporaryViews {
 
   /** The view goes on following those that it reads. `from` exists, and `to` does not. */
   rename(from: string, to: string): void {
-    const { read } = this.#find([from])!;
+    const view = this.#find([from])!;
     this.delete(from);
-    this.#views.set(to.toLowerCase(), { name: to, read });
+    this.#views.set(to.toLowerCase(), { ...view, name: to });
   }
 
   delete(name: string): boolean {

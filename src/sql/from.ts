@@ -10,6 +10,7 @@ import {
 } from "../plan/index.js";
 import { T } from "../types/index.js";
 import { readCall } from "./calls.js";
+import { readProperties } from "./commands/parts.js";
 import type { Parser } from "./parser.js";
 import { readPivot, readUnpivot } from "./pivot.js";
 import { readAliasName } from "./select-list.js";
@@ -46,6 +47,10 @@ export function readTimeTravel(parser: Parser): Pick<TablePlan, "versionAsOf" | 
   return { versionAsOf: asOf("VERSION", "SYSTEM_VERSION"), timestampAsOf: asOf("TIMESTAMP", "SYSTEM_TIME") };
 }
 
+function readTableOptions(parser: Parser): TablePlan["options"] {
+  return parser.sees("WITH", "(") && parser.accept("WITH") ? readProperties(parser) : undefined;
+}
+
 /** A generator's one argument may be given by name. */
 function readTableArguments(parser: Parser): Expression[] {
   if (!parser.accept("COLLECTION", "=>")) parser.accept("INPUT", "=>");
@@ -63,7 +68,7 @@ export function readTable(parser: Parser): Plan {
         name: name.join("."),
         args: parser.parenthesized(() => (parser.sees(")") ? [] : readTableArguments(parser))),
       }
-    : { kind: "table", name, ...readTimeTravel(parser) };
+    : { kind: "table", name, ...readTimeTravel(parser), options: readTableOptions(parser) };
   parser.tables.push(table);
   return table;
 }

@@ -6,14 +6,14 @@ import {
   type TableDefinition,
   type TextMap,
 } from "../delta/index.js";
-import { AnalysisException, notSupported, quoteIfNeeded, quoteNames } from "../errors/index.js";
+import { AnalysisException, quoteIfNeeded, quoteNames } from "../errors/index.js";
 import type { Name, NewColumn, Position } from "../sql/commands/index.js";
 import type { Struct } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
+import { requireNoDependents } from "../writer/dependents.js";
 import type { TableChange } from "../writer/table-change.js";
 import { declaredField, requireDistinctColumns } from "./definition.js";
 import { fieldAt, inserted, requireField, startsWith, withFieldsAt } from "./field-paths.js";
-import { requireNoDependents } from "./stored-expressions.js";
 
 const STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
 
@@ -56,8 +56,6 @@ function checkNewColumn({ column }: NewColumn): void {
       "WRONG_COLUMN_DEFAULTS_FOR_DELTA_ALTER_TABLE_ADD_COLUMN_NOT_SUPPORTED",
       `${column.name} cannot be added with a default. Add it, then run ALTER COLUMN ... SET DEFAULT.`,
     );
-  if (column.generatedAs !== undefined || column.identity)
-    throw notSupported("Adding a generated column to a table that exists");
 }
 
 export function addColumns({ transaction }: TableChange, columns: readonly NewColumn[]): Operation {

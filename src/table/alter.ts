@@ -33,6 +33,11 @@ function setProperties({ transaction }: TableChange, given: Properties): Operati
       "DELTA_ADD_CONSTRAINTS",
       `${constraint} cannot be set as a property. Use ALTER TABLE ADD CONSTRAINT.`,
     );
+  if ([...given.keys()].some((key) => key.toLowerCase() === "delta.feature.clustering"))
+    throw new AnalysisException(
+      "DELTA_ALTER_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED",
+      "Clustering is not turned on by a property. Use ALTER TABLE ... CLUSTER BY.",
+    );
   const properties = Object.fromEntries(given);
   const { comment: description, ...others } = properties;
   transaction.updateMetadata({
@@ -44,6 +49,7 @@ function setProperties({ transaction }: TableChange, given: Properties): Operati
 
 function removeProperties({ transaction }: TableChange, keys: readonly string[]): void {
   transaction.updateMetadata({
+    description: keys.includes("comment") ? null : undefined,
     configuration: withoutProperties(transaction.table.metadata.configuration, (key) => keys.includes(key)),
   });
 }
@@ -58,6 +64,8 @@ async function addConstraint(
   name: string,
   sql: string,
 ): Promise<Operation> {
+  if (name.toUpperCase() === "__CHAR_VARCHAR_STRING_LENGTH_CHECK__")
+    throw new AnalysisException("DELTA_INVALID_CONSTRAINT_NAME", `Delta reserves the name ${name}.`);
   const known = findConstraint(snapshot, name);
   if (known)
     throw new AnalysisException(

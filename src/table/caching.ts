@@ -15,13 +15,13 @@ export async function setCached(
   cached: boolean,
   ifExists = false,
 ): Promise<void> {
-  const view = session.views.get(name);
+  const view = cached ? await session.views.current(name) : session.views.latest(name);
   if (view) (cached ? cache : uncache)(view);
   else if (!ifExists) await requireTableOrView(session, name);
 }
 
 export function clearCache({ views }: SessionState): void {
   for (const scope of [views, views.global]) {
-    for (const name of scope.names()) uncache(scope.get([name])!);
+    for (const name of scope.names()) uncache(scope.latest([name])!);
   }
 }

@@ -6,10 +6,11 @@ import { callFunction } from "../functions/index.js";
 import { build, column, type Typed } from "../plan/index.js";
 import type { ColumnChange, Name } from "../sql/commands/index.js";
 import {
-  declaredType,
   type DataType,
+  declaredType,
   type Field,
   isNested,
+  isUpCast,
   type Json,
   sameType,
   type Struct,
@@ -17,13 +18,14 @@ import {
   withoutLengthLimits,
 } from "../types/index.js";
 import { isGenerated, isIdentity } from "../writer/column-rules.js";
+import { requireNoDependents } from "../writer/dependents.js";
 import { metadataNumber } from "../writer/identity.js";
 import type { TableChange } from "../writer/table-change.js";
 import { countBy, scanTarget, type TargetRows } from "../writer/target-rows.js";
 import { canWiden, widenedField } from "../writer/type-widening.js";
 import { positionText } from "./alter-columns.js";
-import { inserted, requireField, typeAt, withFieldsAt, withTypeAt } from "./field-paths.js";
-import { checkDefault, requireNoDependents } from "./stored-expressions.js";
+import { inserted, requireField, startsWith, typeAt, withFieldsAt, withTypeAt } from "./field-paths.js";
+import { checkDefault } from "./stored-expressions.js";
 
 /** The rows that a new rule is checked against. Rows that arrive meanwhile make the commit fail. */
 export function allRows({ transaction }: TableChange, snapshot: Snapshot): TargetRows {
@@ -49,14 +51,14 @@ function checkWidening(
   to: DataType,
 ): void {
   const change = `${quoteNames(path)} cannot change from ${from.sql()} to ${to.sql()}`;
-  if (isNested(from))
+  if (isNested(from) || isNested(to))
     throw new AnalysisException(
       "CANNOT_UPDATE_FIELD.STRUCT_TYPE",
       `${change} as a whole. Change its fields, element, key or value.`,
     );
   if (!canWiden(from, to)) {
     const condition =
-      to.kind === "string" && from.kind !== "string"
+      from.kind !== "string" && isUpCast(from, to)
         ? "DELTA_UNSUPPORTED_ALTER_TABLE_CHANGE_COL_OP"
         : "NOT_SUPPORTED_CHANGE_COLUMN";
     throw new AnalysisException(condition, `${change}. Rewrite the table with overwriteSchema.`);
@@ -75,9 +77,10 @@ function retyped(change: TableChange, field: Field, path: Name, inside: Name, to
   const from = typeAt(T.struct([field.with({ dataType: declared })]), [field.name, ...inside]);
   if (from.simpleString() === to.simpleString()) return field;
   const isText = from.kind === "string" && to.kind === "string";
-  if (isText && path.length > 1) throw notSupported("Changing the length of a nested CHAR or VARCHAR");
-  if (isText && lengthOf(to) >= lengthOf(from) && !to.simpleString().startsWith("char"))
+  if (isText && lengthOf(to) >= lengthOf(from) && !to.simpleString().startsWith("char")) {
+    if (path.length > 1) throw notSupported("Changing the length of a nested CHAR or VARCHAR");
     return withKey(field, FIELD_KEYS.declaredText, null).with({ dataType: to });
+  }
   checkWidening(change, path, from, to);
   if (isGenerated(field))
     throw new AnalysisException(
@@ -172,10 +175,19 @@ export async function changeColumns(
   let { schema } = snapshot;
   const described = [];
   for (const wanted of changes) {
-    const { path, position } = wanted;
+    const { path } = wanted;
     requireField(schema, path);
+    if (changes.some((other) => other !== wanted && startsWith(other.path, path)))
+      throw new AnalysisException(
+        "NOT_SUPPORTED_CHANGE_SAME_COLUMN",
+        `${quoteNames(path)} is changed twice. Use two statements.`,
+      );
+    const after =
+      typeof wanted.position === "object" &&
+      requireField(schema, [...path.slice(0, -1), wanted.position.after]);
     const depth = fieldDepth(schema, path);
     const before = requireField(schema, path.slice(0, depth));
+    const position = after === before ? undefined : wanted.position;
     const field = await changedField(change, snapshot, before, wanted, path.slice(depth));
     schema = withFieldsAt(schema, path.slice(0, depth - 1), ({ fields }) =>
       position

@@ -1,23 +1,33 @@
 // SHALLOW CLONE makes a table whose log names the data files of another.
-import { actionPath, type AddFile, deletionVectorPath, resolvePath, type Snapshot } from "../delta/index.js";
+import {
+  actionPath,
+  type AddFile,
+  deletionVectorPath,
+  type DomainMetadata,
+  resolvePath,
+} from "../delta/index.js";
 import { AnalysisException, quoteNames } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import { resolveVersion } from "../reader/delta/index.js";
+import { refuseDeltaOptions } from "../reader/load.js";
 import { tableRead } from "../reader/table-read.js";
-import { requireDeltaTable } from "../reader/tables.js";
+import { formatAt, requireTable, tableAtPath } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { StatementOf } from "../sql/commands/index.js";
-import type { Location } from "../storage/index.js";
+import { locate, type Location } from "../storage/index.js";
 import { clusteringColumns, clusteringDomain } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import { tableExists } from "../writer/registration.js";
 import { creation, saveToTable } from "../writer/save.js";
-import { changeTable } from "../writer/table-change.js";
+import { changeTable, type TableChange } from "../writer/table-change.js";
+import { takeParquetTable } from "./convert.js";
+import { checkTarget } from "./definition.js";
 import { resultRows, uriOf } from "./results.js";
 
 type Clone = StatementOf<"clone">;
 
+const UNSUPPORTED_SOURCE = "DELTA_CLONE_UNSUPPORTED_SOURCE";
 const SCHEMA = `source_table_size bigint, source_num_of_files bigint, num_removed_files bigint, num_copied_files bigint,
   removed_files_size bigint, copied_files_size bigint`;
 
@@ -27,12 +37,12 @@ function absoluteUri(path: string): string {
 }
 
 /** The file as another table names it. Row ids belong to one table, so the clone gives its own. */
-function borrowed(source: Snapshot, file: AddFile): AddFile {
+function borrowed(root: string, file: AddFile): AddFile {
   const vector = file.deletionVector;
-  const vectorPath = vector && deletionVectorPath(source.log.root, vector);
+  const vectorPath = vector && deletionVectorPath(root, vector);
   return {
     ...file,
-    path: absoluteUri(source.pathOf(file)),
+    path: absoluteUri(resolvePath(root, file.path)),
     deletionVector: vectorPath
       ? { ...vector, storageType: "p", pathOrInlineDv: absoluteUri(vectorPath) }
       : vector,
@@ -42,15 +52,60 @@ function borrowed(source: Snapshot, file: AddFile): AddFile {
   };
 }
 
+interface CloneSource {
+  readonly name: string;
+  readonly version: number;
+  /** Gives the transaction the source's definition, and returns what else is to be committed. */
+  readonly take: (change: TableChange) => Promise<{ files: AddFile[]; domains: DomainMetadata[] }>;
+}
+
+async function sourceOf(session: SessionState, request: Clone): Promise<CloneSource> {
+  const { options } = (await tableRead(session, request.source))!;
+  const table = await requireTable(session, request.source.name, UNSUPPORTED_SOURCE);
+  const { format } = table.entry;
+  const name = table.name?.join(".") ?? quoteNames([format, uriOf(table.location.path)]);
+  if (format === "delta") {
+    const { latest, travelled: source = latest } = await resolveVersion(
+      table.location,
+      options,
+      session.settings,
+    );
+    const take: CloneSource["take"] = async ({ transaction }) => {
+      transaction.cloneMetadata(source, Object.fromEntries(request.properties));
+      const clustering = clusteringColumns(source).map((path) => path.join("."));
+      return {
+        files: source.files.map((file) => borrowed(source.log.root, file)),
+        domains: clusteringDomain(transaction, clustering),
+      };
+    };
+    return { name, version: source.version, take };
+  }
+  if (format !== "parquet")
+    throw new AnalysisException(
+      UNSUPPORTED_SOURCE,
+      `${name} holds ${format} files. Only Delta and Parquet tables can be cloned.`,
+    );
+  refuseDeltaOptions(options, "parquet data");
+  await formatAt(table.location, format);
+  const take: CloneSource["take"] = async (change) => {
+    const files = await takeParquetTable(session, change, table, request);
+    return {
+      files: files.map((file) => borrowed(table.location.path, file)),
+      domains: clusteringDomain(change.transaction, []),
+    };
+  };
+  return { name, version: -1, take };
+}
+
 /** Gives the commit's metrics, or nothing where the table was there and is left alone. */
 function commitClone(
   session: SessionState,
   location: Location,
-  source: Snapshot,
-  sourceName: string,
+  source: CloneSource,
   request: Clone,
 ): Promise<Record<string, number> | undefined> {
-  return changeTable(session, { location }, async ({ transaction }, existing) => {
+  return changeTable(session, { location }, async (change, existing) => {
+    const { transaction } = change;
     if (existing && request.mode === "createIfNotExists") return undefined;
     if (existing && request.mode === "create") throw tableExists(request.table);
     if (existing && existing.files.length > 0)
@@ -58,11 +113,9 @@ function commitClone(
         "DELTA_UNSUPPORTED_NON_EMPTY_CLONE",
         `A clone cannot replace the rows of ${location.path}. Truncate or drop that table first.`,
       );
-    transaction.cloneMetadata(source, Object.fromEntries(request.properties));
-    const files = source.files.map((file) => borrowed(source, file));
+    const { files, domains } = await source.take(change);
     // A path that the clone could not read, as on another file system, is refused now.
     for (const { path } of files) resolvePath(location.path, path);
-    const clustering = clusteringColumns(source).map((path) => path.join("."));
     const metrics = {
       sourceTableSize: totalBytes(files),
       sourceNumOfFiles: files.length,
@@ -71,9 +124,9 @@ function commitClone(
       removedFilesSize: 0,
       copiedFilesSize: 0,
     };
-    const parameters = { source: sourceName, sourceVersion: source.version };
+    const parameters = { source: source.name, sourceVersion: source.version };
     transaction.readWholeTable();
-    await transaction.commit([...clusteringDomain(transaction, clustering), ...files], {
+    await transaction.commit([...domains, ...files], {
       operation: "CLONE",
       parameters,
       metrics,
@@ -84,10 +137,18 @@ function commitClone(
 }
 
 export async function runClone(session: SessionState, request: Clone): Promise<Relation> {
-  const { options } = (await tableRead(session, request.source))!;
-  const source = await requireDeltaTable(session, request.source.name);
-  const sourceName = source.name?.join(".") ?? quoteNames(["delta", uriOf(source.location.path)]);
-  const { latest, travelled = latest } = await resolveVersion(source.location, options, session.settings);
+  const source = await sourceOf(session, request);
+  const atPath = tableAtPath(session, request.table)?.location.path;
+  if (
+    atPath !== undefined &&
+    request.location !== undefined &&
+    locate(request.location, session.settings).path !== atPath
+  )
+    throw new AnalysisException(
+      "DELTA_CLONE_AMBIGUOUS_TARGET",
+      "The clone is given two paths. Leave LOCATION out.",
+    );
+  await checkTarget(session, request.table, request.mode);
   const rows: bigint[][] = [];
   await saveToTable(session, request.table, {
     ...creation(request.mode, {}, false),
@@ -95,7 +156,7 @@ export async function runClone(session: SessionState, request: Clone): Promise<R
     location: request.location,
     options: new Options(),
     async commit(_, location) {
-      const metrics = await commitClone(session, location, travelled, sourceName, request);
+      const metrics = await commitClone(session, location, source, request);
       if (metrics) rows.push(Object.values(metrics).map(BigInt));
     },
   });

@@ -6,22 +6,25 @@ import {
   hasBounds,
   indexedColumns,
   partitionText,
+  propertyKey,
   Snapshot,
   statisticsJson,
 } from "../delta/index.js";
-import { AnalysisException, quoteNames } from "../errors/index.js";
+import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
 import { listFiles, type Listing, partitionValues, readListing } from "../files/index.js";
 import { callFunction } from "../functions/index.js";
 import { build, type Call, column, type Named, schemaOf, type Typed } from "../plan/index.js";
-import { requireTable, type StoredTable } from "../reader/tables.js";
+import { declaredSchema, requireTable, type StoredTable } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
-import type { Name } from "../sql/commands/index.js";
-import { type Struct, T, typeFromJson } from "../types/index.js";
+import type { Name, Properties } from "../sql/commands/index.js";
+import { sameType, type Struct, T } from "../types/index.js";
 import { int } from "../writer/expressions.js";
 import { findField, newSchema } from "../writer/schema-merge.js";
 import { changeTable, type TableChange } from "../writer/table-change.js";
 import { scanTarget } from "../writer/target-rows.js";
+
+const MAPPING_MODE = "delta.columnMapping.mode";
 
 export interface Conversion {
   readonly table: Name;
@@ -79,57 +82,77 @@ async function withStatistics(change: TableChange, files: readonly AddFile[]): P
   });
 }
 
-function writeLog(
+/** Gives the transaction the definition of a Parquet table. Its files are named from inside its folder. */
+export async function takeParquetTable(
   session: SessionState,
-  { name, entry, location }: StoredTable,
-  request: Conversion,
-): Promise<void> {
+  { transaction }: TableChange,
+  { entry, location }: StoredTable,
+  given: { readonly partitions?: Struct; readonly properties?: Properties },
+): Promise<AddFile[]> {
+  const { settings } = session;
+  const declared = declaredSchema(entry);
+  const known = entry.partitionBy?.flatMap((partition) => (declared && findField(declared, partition)) ?? []);
+  const partitions = given.partitions ?? T.struct(known ?? []);
+  if (declared && known && !sameType(partitions, T.struct(known)))
+    throw new AnalysisException(
+      "DELTA_UNEXPECTED_PARTITION_SCHEMA_FROM_USER",
+      `The catalog has this table partitioned by ${T.struct(known).simpleString()}. Leave PARTITIONED BY out.`,
+    );
+  const options = new Options().with([["mergeSchema", true]]);
+  const listing = await listFiles([location.path], options, settings);
+  if (listing.files.length === 0 && !declared && !listing.passedOver?.length)
+    throw new AnalysisException("DELTA_EMPTY_DIRECTORY", `${location.path} holds no file.`);
+  requireLayout(listing, partitions, location.path);
+  const read = schemaOf(
+    (await readListing(session, listing, { format: "parquet", options, schema: declared })).output,
+  );
+  const schema = newSchema(
+    T.struct([...read.fields.filter((field) => !findField(partitions, field.name)), ...partitions.fields]),
+  );
+  const configuration: Record<string, string> = {
+    ...entry.properties,
+    ...Object.fromEntries(given.properties ?? []),
+  };
+  // The files have the columns' own names, so column mapping can only be turned on afterwards.
+  const isMode = (key: string): boolean => propertyKey(key) === MAPPING_MODE;
+  if (Object.entries(configuration).some(([key, mode]) => isMode(key) && mode.toLowerCase() !== "none"))
+    throw notSupported(
+      "Column mapping for Parquet files as they become a Delta table",
+      "Set it with ALTER TABLE afterwards.",
+    );
+  if (settings.get("spark.databricks.delta.properties.defaults.columnMapping.mode") !== undefined)
+    configuration[MAPPING_MODE] = "none";
+  transaction.updateMetadata({
+    schema,
+    partitionColumns: partitions.names,
+    configuration,
+    replaces: transaction.snapshot && "table",
+  });
+  return listing.files.map((file): AddFile => {
+    const values = partitionValues(file, partitions, settings.zone);
+    return {
+      kind: "add",
+      path: actionPath(file.path.slice(location.path.length + 1)),
+      partitionValues: Object.fromEntries(
+        partitions.fields.map(({ name, dataType }, index) => [name, partitionText(values[index], dataType)]),
+      ),
+      size: file.size,
+      modificationTime: file.modified,
+      dataChange: true,
+    };
+  });
+}
+
+function writeLog(session: SessionState, table: StoredTable, request: Conversion): Promise<void> {
+  const { name, location } = table;
   return changeTable(session, { location, allowsFiles: true }, async (change, snapshot) => {
     if (snapshot) return;
-    const { settings } = session;
-    const declared = entry.schema ? (typeFromJson(entry.schema) as Struct) : undefined;
-    const known = entry.partitionBy?.flatMap(
-      (partition) => (declared && findField(declared, partition)) ?? [],
-    );
-    const partitions = request.partitions ?? T.struct(known ?? []);
-    const options = new Options().with([["mergeSchema", true]]);
-    const listing = await listFiles([location.path], options, settings);
-    requireLayout(listing, partitions, location.path);
-    const read = schemaOf(
-      (await readListing(session, listing, { format: "parquet", options, schema: declared })).output,
-    );
-    const schema = newSchema(
-      T.struct([...read.fields.filter((field) => !findField(partitions, field.name)), ...partitions.fields]),
-    );
-    const configuration = { "delta.columnMapping.mode": "none" };
-    const mapsByDefault =
-      settings.get("spark.databricks.delta.properties.defaults.columnMapping.mode") !== undefined;
-    change.transaction.updateMetadata({
-      schema,
-      partitionColumns: partitions.names,
-      configuration: mapsByDefault ? configuration : {},
-    });
-    const files = listing.files.map((file): AddFile => {
-      const values = partitionValues(file, partitions, settings.zone);
-      return {
-        kind: "add",
-        path: actionPath(file.path.slice(location.path.length + 1)),
-        partitionValues: Object.fromEntries(
-          partitions.fields.map(({ name, dataType }, index) => [
-            name,
-            partitionText(values[index], dataType),
-          ]),
-        ),
-        size: file.size,
-        modificationTime: file.modified,
-        dataChange: true,
-      };
-    });
+    const files = await takeParquetTable(session, change, table, request);
     await change.transaction.commit(request.statistics ? await withStatistics(change, files) : files, {
       operation: "CONVERT",
       parameters: {
         numFiles: files.length,
-        partitionedBy: partitions.names,
+        partitionedBy: request.partitions?.names ?? [],
         collectStats: request.statistics,
         catalogTable: name && quoteNames(name),
         sourceFormat: "parquet",
@@ -140,7 +163,7 @@ function writeLog(
 }
 
 export async function convertToDelta(session: SessionState, request: Conversion): Promise<void> {
-  const table = await requireTable(session, request.table);
+  const table = await requireTable(session, request.table, "DELTA_OPERATION_NOT_ALLOWED_DETAIL");
   const { name, entry, location } = table;
   if (entry.format !== "parquet" && entry.format !== "delta")
     throw new AnalysisException(

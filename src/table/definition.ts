@@ -1,16 +1,27 @@
 // CREATE and REPLACE TABLE.
 import { FIELD_KEYS, withoutFieldMetadata } from "../delta/index.js";
-import { AnalysisException, quoteName } from "../errors/index.js";
-import type { Relation } from "../plan/index.js";
+import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
+import { type Relation, schemaOf } from "../plan/index.js";
+import { checkOptionNames } from "../reader/known-options.js";
+import { findTable, isView } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { ColumnDefinition, CreateMode, Name, TableDefinition } from "../sql/commands/index.js";
-import { type Field, isNested, type Json, type Struct, T } from "../types/index.js";
+import {
+  childTypes,
+  type DataType,
+  type Field,
+  isNested,
+  type Json,
+  type Struct,
+  T,
+} from "../types/index.js";
+import { isDeclarable } from "../writer/adoption.js";
 import { metadataNumber } from "../writer/identity.js";
-import { creation, saveToTable } from "../writer/save.js";
+import { creation, defaultFormat, saveToTable } from "../writer/save.js";
 import { findField, newSchema } from "../writer/schema-merge.js";
 import { describe } from "./description.js";
-import { isDeclarable } from "./show-create.js";
+import { fieldAt } from "./field-paths.js";
 import { checkDeclaredColumns } from "./stored-expressions.js";
 
 function identityMetadata({ name, type, identity }: ColumnDefinition): Record<string, Json> {
@@ -53,8 +64,24 @@ export function requireDistinctColumns(columns: readonly { readonly name: string
   }
 }
 
+function requireDistinctFields(type: DataType): void {
+  if (type.kind === "struct") requireDistinctColumns(type.fields);
+  childTypes(type).forEach(requireDistinctFields);
+}
+
 /** Spark makes these checks before Delta makes its own, and so names them otherwise. */
-function checkPartitioning(schema: Struct, partitionBy: readonly string[]): void {
+function checkLayout(schema: Struct, { partitionBy, clusterBy = [] }: TableDefinition): void {
+  requireDistinctFields(schema);
+  if (schema.length === 0 && partitionBy.length > 0)
+    throw new AnalysisException("OPERATION_NOT_ALLOWED", "PARTITIONED BY needs columns or a query.");
+  const missing = clusterBy.find(
+    (name) => schema.length > 0 && !findField(schema, name) && !fieldAt(schema, name.split(".")),
+  );
+  if (missing !== undefined)
+    throw new AnalysisException(
+      "UNSUPPORTED_FEATURE.PARTITION_WITH_NESTED_COLUMN_IS_UNSUPPORTED",
+      `The table has no column ${quoteName(missing)} to cluster by.`,
+    );
   const fields = partitionBy.flatMap((name) => findField(schema, name) ?? []);
   const nested = fields.find(({ dataType }) => isNested(dataType));
   if (nested)
@@ -80,10 +107,11 @@ export function defineWithSchema(
 ): Promise<void> {
   const { format, partitionBy, clusterBy, comment = definition.properties.get("comment") } = definition;
   const properties = new Map([...definition.properties].filter(([key]) => key !== "comment"));
-  requireDistinctColumns(schema.fields);
-  checkPartitioning(schema, partitionBy);
+  checkLayout(data ? schemaOf(data.output) : schema, definition);
   checkDeclaredColumns(schema, partitionBy, session.environment());
   const options = new Options().with(definition.options);
+  if (definition.location !== undefined && options.has("path"))
+    throw new AnalysisException("OPERATION_NOT_ALLOWED", "Give LOCATION or the option path, not both.");
   return saveToTable(session, name, {
     data,
     format,
@@ -111,6 +139,14 @@ export function defineTable(
       "OPERATION_NOT_ALLOWED",
       "CREATE TABLE AS takes its columns from the query: leave the column list out.",
     );
+  const { format = defaultFormat(session.settings), columns, options } = definition;
+  checkOptionNames(options.keys(), "write", format);
+  const computed = columns.find(({ generatedAs, identity }) => generatedAs ?? identity);
+  if (computed && format !== "delta")
+    throw new AnalysisException(
+      "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+      `${quoteName(computed.name)} is a generated column, which only a Delta table can have.`,
+    );
   return defineWithSchema(
     session,
     name,
@@ -121,7 +157,23 @@ export function defineTable(
   );
 }
 
-/** CREATE TABLE LIKE copies the columns, the layout and the properties, but no row. */
+/** CREATE TABLE LIKE and CLONE are Delta's own commands, with their own conditions for a name that is taken or free. */
+export async function checkTarget(session: SessionState, name: Name, mode: CreateMode): Promise<void> {
+  const found = await findTable(session, name);
+  if (found && !isView(found) && !found.name) return;
+  if (found && mode === "create")
+    throw new AnalysisException(
+      "DELTA_TABLE_ALREADY_EXISTS",
+      `${quoteNames(name)} exists already. Choose another name.`,
+    );
+  if (!found && mode === "replace")
+    throw new AnalysisException(
+      "DELTA_CANNOT_REPLACE_MISSING_TABLE",
+      `There is no ${quoteNames(name)} to replace. Use CREATE OR REPLACE.`,
+    );
+}
+
+/** CREATE TABLE LIKE copies the columns, the partitioning and the properties, but no row. */
 export async function defineTableLike(
   session: SessionState,
   name: Name,
@@ -129,23 +181,21 @@ export async function defineTableLike(
   source: Name,
   given: TableDefinition,
 ): Promise<void> {
-  const { schema, stored, partitionBy, clusterBy, comment, properties } = await describe(session, source);
-  const isSourceOnly = (key: string): boolean =>
-    key === FIELD_KEYS.identityMark || key === FIELD_KEYS.typeChanges;
+  const { schema, stored, partitionBy, comment, properties } = await describe(session, source);
   const definition = {
     ...given,
     partitionBy,
-    clusterBy: clusterBy.length > 0 ? clusterBy : undefined,
     format: given.format ?? stored?.entry.format,
     comment: given.comment ?? comment,
     options: new Map([...Object.entries(stored?.entry.options ?? {}), ...given.options]),
     properties: new Map([...properties.filter(([key]) => isDeclarable(key)), ...given.properties]),
   };
+  if (definition.format === "delta") await checkTarget(session, name, mode);
   await defineWithSchema(
     session,
     name,
     mode,
     definition,
-    stored ? withoutFieldMetadata(schema, isSourceOnly) : newSchema(schema),
+    stored ? withoutFieldMetadata(schema, (key) => key === FIELD_KEYS.typeChanges) : newSchema(schema),
   );
 }

@@ -1,17 +1,21 @@
 // DESCRIBE, and the forms of SHOW that are about one table.
+import type { TableEntry } from "../catalog/index.js";
 import { commitTimes, DeltaLog, FIELD_KEYS, partitionReader } from "../delta/index.js";
-import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
+import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import { listFiles } from "../files/index.js";
-import { build, type Relation } from "../plan/index.js";
+import { build, literal, type Relation } from "../plan/index.js";
+import { notATableButView } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
-import type { Name } from "../sql/commands/index.js";
+import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { declaredType, type Field, type Struct, T } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
+import { Expressions } from "../writer/expressions.js";
 import type { Description } from "./description.js";
-import { requireField } from "./field-paths.js";
+import { fieldAt, requireField, startsWith } from "./field-paths.js";
+import type { Entries } from "./redaction.js";
 import { resultRows, uriOf } from "./results.js";
 
 type Line = readonly [name: string, type: string, comment: string | null];
@@ -30,28 +34,48 @@ function lineOf(field: Field): Line {
   return [field.name, field.dataType.simpleString(), commentOf(field)];
 }
 
+/** Spark shows the lengths of CHAR and VARCHAR for all but Delta tables. */
+function shownSchema({ schema, snapshot }: Description): Struct {
+  return snapshot
+    ? schema
+    : T.struct(schema.fields.map((field) => field.with({ dataType: declaredType(field) })));
+}
+
 function partitions(schema: Struct, names: readonly string[]): Line[] {
   if (names.length === 0) return [];
   const lines = names.map((name) => lineOf(requireField(schema, [name])));
   return [["# Partition Information", "", ""], ["# col_name", "data_type", "comment"], ...lines];
 }
 
-function details({ name, type, comment, stored, viewText, properties }: Description): Line[] {
-  if (type === "TEMPORARY") return [];
-  const facts = Object.entries({
+export function facts({
+  name,
+  type,
+  comment,
+  stored,
+  viewText,
+  schemaMode,
+  properties,
+}: Description): Entries {
+  const all = Object.entries({
     Name: name.join("."),
     Type: type,
     Comment: comment,
     "View Text": viewText,
+    "View Schema Mode": schemaMode,
     Location: stored && uriOf(stored.location.path),
     Provider: stored?.entry.format,
     Is_managed_location: type === "MANAGED" ? "true" : undefined,
     "Table Properties": `[${properties.map((entry) => entry.join("=")).join()}]`,
   });
+  return all.filter((fact): fact is [string, string] => fact[1] !== undefined);
+}
+
+function details(table: Description): Line[] {
+  if (table.type === "TEMPORARY") return [];
   return [
     ["", "", ""],
     ["# Detailed Table Information", "", ""],
-    ...facts.flatMap(([key, value]): Line[] => (value === undefined ? [] : [[key, value, ""]])),
+    ...facts(table).map(([key, value]): Line => [key, value, ""]),
   ];
 }
 
@@ -72,17 +96,25 @@ export function describeFields(schema: Struct): Relation {
 
 export function describeTable(
   table: Description,
-  { extended, column }: { extended: boolean; column?: string },
+  { extended, column }: { extended: boolean; column?: Name },
 ): Relation {
-  const { schema } = table;
+  const schema = shownSchema(table);
   if (column !== undefined) {
-    const field = requireField(schema, [column]);
-    const facts = {
-      col_name: field.name,
+    const isQualified =
+      column.length > 1 && !fieldAt(schema, column) && startsWith(column, table.name.slice(-1));
+    const path = isQualified ? column.slice(1) : column;
+    const field = requireField(schema, path);
+    if (path.length > 1)
+      throw new AnalysisException(
+        "UNSUPPORTED_FEATURE.DESC_TABLE_COLUMN",
+        `DESCRIBE takes a whole column, not the field ${quoteNames(path)}.`,
+      );
+    const info = {
+      col_name: table.snapshot ? path[0] : field.name,
       data_type: declaredType(field).simpleString(),
       comment: commentOf(field) ?? "NULL",
     };
-    return resultRows(INFO, Object.entries(facts));
+    return resultRows(INFO, Object.entries(info));
   }
   return resultRows(LINES, [
     ...schema.fields.map(lineOf),
@@ -91,7 +123,22 @@ export function describeTable(
   ]);
 }
 
-export async function describeDetail(location: Location, name: Name | undefined): Promise<Relation> {
+export async function describeDetail({
+  name,
+  entry,
+  location,
+}: {
+  name?: Name;
+  entry?: TableEntry;
+  location: Location;
+}): Promise<Relation> {
+  if (entry && entry.format !== "delta") {
+    const { format, comment = "", partitionBy = [], properties = {} } = entry;
+    const place = [format, null, name?.join(".") ?? null, comment, uriOf(location.path)];
+    return resultRows(DETAIL, [
+      [...place, null, null, partitionBy, null, null, null, Object.entries(properties), null, null, null],
+    ]);
+  }
   const snapshot = await DeltaLog.of(location).latest();
   const { metadata, protocol, files, version } = snapshot;
   const [modified] = await commitTimes(snapshot, version, version);
@@ -134,18 +181,28 @@ export function showProperties({ name, properties }: Description, key: string | 
 export async function showPartitions(
   { settings }: SessionState,
   { name, snapshot, stored, partitionBy }: Description,
+  wanted: Properties,
 ): Promise<Relation> {
-  if (!stored) throw notSupported("SHOW PARTITIONS of a view");
+  if (!stored) throw notATableButView(name);
   if (partitionBy.length === 0)
     throw new AnalysisException(
       "INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY",
       `${quoteNames(name)} is not partitioned.`,
     );
+  const tests = [...wanted].map(([column, text]) => {
+    const index = partitionBy.findIndex((other) => settings.sameName(other, column));
+    if (index < 0)
+      throw new AnalysisException(
+        "INVALID_PARTITION_OPERATION.UNKNOWN_COLUMN",
+        `${quoteNames(name)} is not partitioned by ${quoteName(column)}.`,
+      );
+    return { index, text };
+  });
   if (!snapshot) {
     const { files, partitionNames } = await listFiles([stored.location.path], new Options(), settings);
-    const folders = files.map(({ partition }) =>
-      partition.map((value, index) => `${partitionNames[index]}=${value}`).join("/"),
-    );
+    const folders = files
+      .filter(({ partition }) => tests.every(({ index, text }) => partition[index] === text))
+      .map(({ partition }) => partition.map((value, index) => `${partitionNames[index]}=${value}`).join("/"));
     return resultRows(
       "partition string not null",
       [...new Set(folders)].sort().map((folder) => [folder]),
@@ -157,7 +214,16 @@ export async function showPartitions(
     snapshot.files.map((file) => readers.map((read) => read(file))),
     T.struct(fields.map((field) => T.field(field.name, field.dataType))),
   );
-  const distinct = build.aggregate(rows, { keys: rows.output.map(build.kept), aggregates: [] });
+  const x = new Expressions(settings);
+  const isWanted = x.and(
+    tests.map(({ index, text }) =>
+      x.call("=", rows.output[index], x.cast(literal(text, T.string), rows.output[index].type)),
+    ),
+  );
+  const distinct = build.aggregate(build.filter(rows, isWanted), {
+    keys: rows.output.map(build.kept),
+    aggregates: [],
+  });
   return build.sort(
     distinct,
     distinct.output.map((expression) => ({ expression, ascending: true, nullsFirst: true })),

@@ -1,16 +1,17 @@
 // What is known of a table or a view, whatever its format. SHOW, DESCRIBE and `spark.catalog` all start here.
 import { tableNotFound } from "../analyzer/index.js";
-import { tableName } from "../catalog/index.js";
+import { tableName, type ViewSchemaMode } from "../catalog/index.js";
 import { DeltaLog, type Snapshot } from "../delta/index.js";
 import { schemaOf } from "../plan/index.js";
 import { loadTable } from "../reader/load.js";
-import { findTable, isView, type StoredTable } from "../reader/tables.js";
-import { viewSchema } from "../reader/view-columns.js";
+import { declaredSchema, findTable, isView, type StoredTable } from "../reader/tables.js";
+import { viewColumns } from "../reader/view-columns.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Name } from "../sql/commands/index.js";
 import type { Struct } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
+import { plainSchema } from "../writer/plain-rows.js";
 import { type Entries, redacted } from "./redaction.js";
 
 export interface Description {
@@ -27,6 +28,7 @@ export interface Description {
   readonly stored?: StoredTable;
   readonly snapshot?: Snapshot;
   readonly viewText?: string;
+  readonly schemaMode?: ViewSchemaMode;
 }
 
 const PLAIN = { partitionBy: [], clusterBy: [], properties: [], options: [] };
@@ -35,8 +37,10 @@ function sorted(properties: Readonly<Record<string, string>> = {}): Description[
   return Object.entries(properties).sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-function propertiesOf({ metadata, protocol }: Snapshot): Description["properties"] {
+function propertiesOf(snapshot: Snapshot): Description["properties"] {
+  const { metadata, protocol, features } = snapshot;
   return sorted({
+    ...(features.has("clustering") && { clusteringColumns: JSON.stringify(clusteringColumns(snapshot)) }),
     ...metadata.configuration,
     ...Object.fromEntries(
       (protocol.writerFeatures ?? []).map((name) => [`delta.feature.${name}`, "supported"]),
@@ -49,7 +53,7 @@ function propertiesOf({ metadata, protocol }: Snapshot): Description["properties
 export async function describe(session: SessionState, parts: Name): Promise<Description> {
   const readSchema = async (): Promise<Struct> =>
     schemaOf((await loadTable(session, parts, new Options())).output);
-  if (session.views.get(parts))
+  if (session.views.has(parts))
     return { ...PLAIN, name: parts, type: "TEMPORARY", schema: await readSchema() };
   const found = await findTable(session, parts);
   if (!found) throw tableNotFound(parts);
@@ -58,7 +62,8 @@ export async function describe(session: SessionState, parts: Name): Promise<Desc
       ...PLAIN,
       name: tableName(parts, session.settings),
       type: "VIEW",
-      schema: viewSchema(found),
+      schema: found.schemaMode?.endsWith("EVOLUTION") ? await readSchema() : viewColumns(found).schema,
+      schemaMode: found.schemaMode ?? "COMPENSATION",
       properties: sorted(found.properties),
       comment: found.comment,
       viewText: found.sql,
@@ -72,7 +77,9 @@ export async function describe(session: SessionState, parts: Name): Promise<Desc
   } as const;
   if (found.entry.format !== "delta") {
     const { partitionBy = [], comment, properties } = found.entry;
-    return { ...table, schema: await readSchema(), partitionBy, comment, properties: sorted(properties) };
+    const declared = declaredSchema(found.entry);
+    const schema = declared ? plainSchema(declared, partitionBy) : await readSchema();
+    return { ...table, schema, partitionBy, comment, properties: sorted(properties) };
   }
   const snapshot = await DeltaLog.of(found.location).latest();
   return {

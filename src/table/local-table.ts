@@ -82,7 +82,7 @@ export class LocalTable implements TableHandle {
   }
 
   detail(): Promise<Relation> {
-    return describeDetail(this.location, this.name.length > 1 ? this.name : undefined);
+    return describeDetail({ location: this.location, name: this.name.length > 1 ? this.name : undefined });
   }
 
   history(limit: number | undefined): Promise<Relation> {

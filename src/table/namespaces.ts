@@ -18,7 +18,7 @@ import { AnalysisException, notSupported, quoteNames } from "../errors/index.js"
 import { findTable, isView, requireDeltaTable } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import type { StatementOf } from "../sql/commands/index.js";
-import { locate } from "../storage/index.js";
+import { locate, refuseStorageOptions } from "../storage/index.js";
 import { sameType } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
 import { clearFolders, leftBy } from "../writer/retired-folders.js";
@@ -33,7 +33,7 @@ function namespaceOf(
   return level === "catalog" ? [parts[0].toLowerCase()] : schemaName(parts, session.settings);
 }
 
-function namespaceNotFound(name: Namespace): AnalysisException {
+export function namespaceNotFound(name: Namespace): AnalysisException {
   const level = name.length === 1 ? "CATALOG" : "SCHEMA";
   return new AnalysisException(
     `${level}_NOT_FOUND`,
@@ -46,6 +46,7 @@ export function createNamespace(
   { level, name: parts, ifNotExists, comment, properties }: StatementOf<"createNamespace">,
 ): Promise<void> {
   const name = namespaceOf(session, level, parts);
+  refuseStorageOptions(properties ?? []);
   return session.catalog.change((state) => {
     if (!state.has(name))
       return state.creating(name, {
@@ -141,17 +142,6 @@ export async function use(
   if (name.length === 1 && name[0] === currentSchema(session.settings)[0]) return;
   session.configure(CURRENT_CATALOG, name[0]);
   session.configure(CURRENT_SCHEMA, name[1] ?? DEFAULT_SCHEMA);
-}
-
-export function commentOnSchema(
-  session: SessionState,
-  { name: parts, comment }: StatementOf<"commentOnSchema">,
-): Promise<void> {
-  const name = schemaName(parts, session.settings);
-  return session.catalog.change((state) => {
-    if (state.has(name)) return [{ name, entry: { ...state.namespace(name)!, comment } }];
-    throw namespaceNotFound(name);
-  });
 }
 
 /** Only the catalog changes, so a rename is atomic and a table keeps its folder. */

@@ -4,11 +4,10 @@ import { invalidSetting, type Settings } from "../settings/settings.js";
 
 export type Entries = readonly (readonly [key: string, value: string])[];
 
-const SECRETS = ["spark.redaction.regex", "(?i)secret|password|token|access[.]?key"] as const;
-const OPTIONS = ["spark.sql.redaction.options.regex", "(?i)url"] as const;
+const PATTERNS = ["spark.redaction.regex", "spark.sql.redaction.options.regex"] as const;
 
-function patternOf(settings: Settings, [key, fallback]: readonly [string, string]): RegExp {
-  const text = settings.get(key) ?? fallback;
+function patternOf(settings: Settings, key: (typeof PATTERNS)[number]): RegExp {
+  const text = settings.value(key);
   try {
     return text.startsWith("(?i)") ? new RegExp(text.slice(4), "i") : new RegExp(text);
   } catch {
@@ -18,7 +17,7 @@ function patternOf(settings: Settings, [key, fallback]: readonly [string, string
 
 /** Hides each value that looks secret, or whose key does. */
 export function redacted(entries: Entries, settings: Settings): Entries {
-  const patterns = [SECRETS, OPTIONS].map((setting) => patternOf(settings, setting));
+  const patterns = PATTERNS.map((setting) => patternOf(settings, setting));
   return entries.map(([key, value]) => [
     key,
     patterns.some((pattern) => pattern.test(key) || pattern.test(value)) ? REDACTED : value,

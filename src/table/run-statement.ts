@@ -4,10 +4,11 @@ import { isSecretName } from "../errors/index.js";
 import { runDelete, runMerge, runUpdate, type Target } from "../merge/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
 import { evaluateArgument } from "../reader/table-read.js";
-import { changedDeltaTable, requireDeltaTable } from "../reader/tables.js";
+import { changedDeltaTable, requireDeltaTable, requireTable } from "../reader/tables.js";
 import type { LoadedTables, SessionState } from "../session/state.js";
 import type { Name, Statement, StatementOf } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
+import { alterPlainTable, alterSchema, runHiveCommand, withProperties } from "./alter-entry.js";
 import { alterTable, truncate } from "./alter.js";
 import { clearCache, requireTableOrView, setCached } from "./caching.js";
 import { runClone } from "./clone.js";
@@ -24,38 +25,46 @@ import {
 import { describe, describeRedacted } from "./description.js";
 import { history } from "./history.js";
 import { runInsert } from "./insert.js";
-import {
-  commentOnSchema,
-  createNamespace,
-  dropNamespace,
-  dropTableOrView,
-  rename,
-  setLocation,
-  use,
-} from "./namespaces.js";
+import { createNamespace, dropNamespace, dropTableOrView, rename, setLocation, use } from "./namespaces.js";
 import { optimize } from "./optimize.js";
 import { type Entries, redacted } from "./redaction.js";
 import { restore } from "./restore.js";
 import { noResult, resultRows } from "./results.js";
 import { showCreate } from "./show-create.js";
-import { describeSchema, show } from "./show.js";
+import { describeSchema, show, showExtended } from "./show.js";
 import { vacuum } from "./vacuum.js";
-import { alterView, createView } from "./views.js";
+import { alterView, changeViewEntry, createView, createViewOfFiles } from "./views.js";
 
 type Runnable = Exclude<Statement, { kind: "explain" }>;
 
 async function targetOf(
   session: SessionState,
-  { table, alias }: { table: Name; alias?: string },
+  { kind, table, alias }: StatementOf<"update" | "delete" | "merge">,
   tables: LoadedTables,
 ): Promise<Target> {
-  const { location, name } = await changedDeltaTable(session, table);
+  const { location, name } = await changedDeltaTable(session, table, kind === "merge");
   return { location, qualifier: alias === undefined ? name : [alias], tables };
 }
 
 /** Where the table of a command that only Delta has lies. */
-async function deltaLocation(session: SessionState, { table }: { table: Name }): Promise<Location> {
-  return (await requireDeltaTable(session, table, "DELTA_ONLY_OPERATION")).location;
+async function deltaLocation(
+  session: SessionState,
+  { table, purge }: { table: Name; purge?: boolean },
+): Promise<Location> {
+  const plain = purge ? "DELTA_NOT_A_DELTA_TABLE" : "DELTA_ONLY_OPERATION";
+  return (await requireDeltaTable(session, table, { plain })).location;
+}
+
+async function runAlter(
+  session: SessionState,
+  { what, table, alteration }: StatementOf<"alter">,
+): Promise<void> {
+  if (what === "view" && (alteration.kind === "setProperties" || alteration.kind === "unsetProperties"))
+    return changeViewEntry(session, table, (entry) => withProperties(entry, alteration));
+  const found = await requireTable(session, table);
+  return found.entry.format === "delta"
+    ? alterTable(session, found.location, alteration)
+    : alterPlainTable(session, found, alteration);
 }
 
 async function runCache(
@@ -84,7 +93,7 @@ function runSet(session: SessionState, { key, value }: StatementOf<"set">): Rela
 }
 
 async function runRestore(session: SessionState, { table, to }: StatementOf<"restore">): Promise<Relation> {
-  const { location } = await requireDeltaTable(session, table);
+  const { location } = await requireDeltaTable(session, table, { view: "DELTA_ONLY_OPERATION" });
   if (typeof to === "number") return restore(session, location, { version: to });
   return restore(session, location, { timestamp: (await evaluateArgument(session, to)).text ?? "NULL" });
 }
@@ -98,6 +107,7 @@ async function run(
     case "query":
       return session.analyze(statement.plan, tables);
     case "insert":
+      for (const { table } of statement.inserts) await session.views.current(table);
       return runInsert(session, statement, tables);
     case "update":
       return runUpdate(session, await targetOf(session, statement, tables), statement);
@@ -127,6 +137,13 @@ async function run(
       );
     case "createView":
       return createView(session, statement, tables);
+    case "createViewOfFiles":
+      return createViewOfFiles(session, statement);
+    case "setViewSchemaMode":
+      return changeViewEntry(session, statement.name, (entry) => ({
+        ...entry,
+        schemaMode: statement.schemaMode,
+      }));
     case "alterView":
       return alterView(session, statement, tables);
     case "clone":
@@ -140,15 +157,13 @@ async function run(
     case "drop":
       return dropTableOrView(session, statement);
     case "alter":
-      return alterTable(
-        session,
-        (await requireDeltaTable(session, statement.table)).location,
-        statement.alteration,
-      );
+      return runAlter(session, statement);
+    case "hiveCommand":
+      return runHiveCommand(session, statement);
     case "rename":
       return rename(session, statement);
-    case "commentOnSchema":
-      return commentOnSchema(session, statement);
+    case "alterSchema":
+      return alterSchema(session, statement);
     case "truncate":
       return truncate(session, statement.table);
     case "convert":
@@ -166,7 +181,9 @@ async function run(
     case "showColumns":
       return showColumns(await describe(session, statement.table));
     case "showPartitions":
-      return showPartitions(session, await describe(session, statement.table));
+      return showPartitions(session, await describe(session, statement.table), statement.partition);
+    case "showExtended":
+      return showExtended(session, statement);
     case "showProperties":
       return showProperties(await describeRedacted(session, statement.table), statement.key);
     case "describeTable":
@@ -175,10 +192,8 @@ async function run(
       return describeSchema(session, statement.name, statement.extended);
     case "describeQuery":
       return describeFields(schemaOf(session.analyze(statement.query, tables).output));
-    case "describeDetail": {
-      const { location, name } = await requireDeltaTable(session, statement.table);
-      return describeDetail(location, name);
-    }
+    case "describeDetail":
+      return describeDetail(await requireTable(session, statement.table));
     case "cache":
       return runCache(session, statement, tables);
     case "uncache":

@@ -1,19 +1,14 @@
 // SHOW CREATE TABLE: a statement that defines the same table, without its rows.
+import { DEFAULT_CATALOG } from "../catalog/index.js";
 import { FIELD_KEYS } from "../delta/index.js";
 import { AnalysisException, quoteIfNeeded, quoteNames } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import { declaredType, type Field, forUser, T } from "../types/index.js";
+import { isDeclarable } from "../writer/adoption.js";
 import { isGenerated, isIdentity } from "../writer/column-rules.js";
 import { commentOf } from "./describe.js";
 import type { Description } from "./description.js";
 import { resultRows, uriOf } from "./results.js";
-
-/** Properties that Delta gives to each table itself. */
-const ASSIGNED = /^delta\.(columnMapping\.maxColumnId|rowTracking\.materialized|inCommitTimestampEnablement)/;
-
-export function isDeclarable(key: string): boolean {
-  return !ASSIGNED.test(key);
-}
 
 /** A string literal. Its `${` is escaped, or it would be filled in as a variable. */
 export function quoted(text: string): string {
@@ -37,6 +32,11 @@ function columnText(field: Field): string {
     .join(" ");
 }
 
+function viewColumnText(field: Field): string {
+  const comment = commentOf(field);
+  return quoteIfNeeded(field.name) + (comment === null ? "" : ` COMMENT ${quoted(comment)}`);
+}
+
 export function block(start: string, items: readonly string[]): string | false {
   return items.length > 0 && `${start} (\n  ${items.join(",\n  ")})`;
 }
@@ -52,11 +52,13 @@ export function showCreate(table: Description): Relation {
       "EXPECT_PERMANENT_VIEW_NOT_TEMP",
       `${quoteNames(table.name)} is a temporary view, which keeps no statement.`,
     );
-  const name = table.name.map(quoteIfNeeded).join(".");
+  const name = (viewText && table.name[0] === DEFAULT_CATALOG ? table.name.slice(1) : table.name)
+    .map(quoteIfNeeded)
+    .join(".");
   const clauses = [
     stored
       ? block(`CREATE TABLE ${name}`, schema.fields.map(columnText))
-      : block(`CREATE VIEW ${name}`, schema.names.map(quoteIfNeeded)),
+      : block(`CREATE VIEW ${name}`, schema.fields.map(viewColumnText)),
     stored && `USING ${stored.entry.format}`,
     block("OPTIONS", pairs(table.options)),
     partitionBy.length > 0 && `PARTITIONED BY (${partitionBy.map(quoteIfNeeded).join(", ")})`,
@@ -65,6 +67,7 @@ export function showCreate(table: Description): Relation {
     comment && `COMMENT ${quoted(comment)}`,
     type === "EXTERNAL" && `LOCATION ${quoted(uriOf(stored!.location.path))}`,
     block("TBLPROPERTIES", pairs(table.properties.filter(([key]) => isDeclarable(key)))),
+    table.schemaMode && `WITH SCHEMA ${table.schemaMode}`,
     viewText && `AS ${viewText}`,
   ];
   return resultRows("createtab_stmt string not null", [[`${clauses.filter(Boolean).join("\n")}\n`]]);

@@ -5,7 +5,9 @@ import type { Relation } from "../plan/index.js";
 import { findTable, isView } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
-import { INFO } from "./describe.js";
+import { treeString } from "../types/index.js";
+import { facts, INFO } from "./describe.js";
+import { describeRedacted } from "./description.js";
 import { requireNamespace } from "./namespaces.js";
 import { redacted } from "./redaction.js";
 import { resultRows, uriOf } from "./results.js";
@@ -90,6 +92,22 @@ export async function show(
   return resultRows(
     `namespace string not null, ${what === "tables" ? "tableName" : "viewName"} string not null, isTemporary boolean not null`,
     listed.map(({ parts, kind }) => [parts.at(-2) ?? "", parts.at(-1)!, kind === "temporary"]),
+  );
+}
+
+export async function showExtended(
+  session: SessionState,
+  { scope, pattern }: StatementOf<"showExtended">,
+): Promise<Relation> {
+  const rows = [];
+  for (const { parts, kind } of await listTables(session, scope, pattern)) {
+    const table = await describeRedacted(session, parts);
+    const lines = [...facts(table), ["Schema", treeString(table.schema, 0)]].map((fact) => fact.join(": "));
+    rows.push([parts.at(-2) ?? "", parts.at(-1)!, kind === "temporary", `${lines.join("\n")}\n`]);
+  }
+  return resultRows(
+    "namespace string not null, tableName string not null, isTemporary boolean not null, information string not null",
+    rows,
   );
 }
 

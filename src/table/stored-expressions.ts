@@ -23,8 +23,6 @@ import { isGenerated, isIdentity, storedExpression } from "../writer/column-rule
 import { startsWith } from "./field-paths.js";
 import { disallowedPart } from "./generation-functions.js";
 
-export { requireNoDependents } from "../writer/dependents.js";
-
 /** Resolves SQL whose value depends on one row alone. `use` ends the conditions of its errors. */
 function rowExpression(
   sql: string,

@@ -1,20 +1,26 @@
 // CREATE and ALTER VIEW.
 import { analyze, tableNotFound } from "../analyzer/index.js";
 import { currentSchema, tableName, type ViewEntry } from "../catalog/index.js";
-import { AnalysisException, notSupported, quoteName, quoteNames } from "../errors/index.js";
+import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import type { Plan, Relation } from "../plan/index.js";
-import { loadViewQuery } from "../reader/load.js";
+import { checkOptionNames } from "../reader/known-options.js";
+import { loadPaths, loadViewQuery } from "../reader/load.js";
 import { findTable, isView } from "../reader/tables.js";
+import type { ViewColumns } from "../reader/view-columns.js";
+import { capturedSettings } from "../reader/view-settings.js";
 import type { LoadedTables, SessionState } from "../session/state.js";
+import type { FollowingView } from "../session/views.js";
+import { Options } from "../settings/options.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
-import { type Struct, T } from "../types/index.js";
+import { refuseStorageOptions } from "../storage/index.js";
+import { T } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
-import { requireDistinctColumns } from "./definition.js";
-import { followingViews } from "./temporary-view.js";
+import { declaredField, requireDistinctColumns } from "./definition.js";
+import { followingView } from "./temporary-view.js";
 
 type View = StatementOf<"createView">;
 
-function schemaOfView({ name, columns }: View, { output }: Relation): Struct {
+function columnsOfView({ name, columns }: View, { output }: Relation): ViewColumns {
   if (columns && columns.length !== output.length)
     throw new AnalysisException(
       `CREATE_VIEW_COLUMN_ARITY_MISMATCH.${output.length < columns.length ? "NOT_ENOUGH" : "TOO_MANY"}_DATA_COLUMNS`,
@@ -22,33 +28,65 @@ function schemaOfView({ name, columns }: View, { output }: Relation): Struct {
     );
   const fields = output.map((column, index) => {
     const comment = columns?.[index].comment ?? column.metadata.comment;
-    return T.field(
-      columns?.[index].name ?? column.name,
-      column.type,
-      column.nullable,
-      comment === undefined ? {} : { comment },
-    );
+    return T.field(columns?.[index].name ?? column.name, column.type, column.nullable, {
+      ...column.metadata,
+      ...(comment !== undefined && { comment }),
+    });
   });
   requireDistinctColumns(fields);
-  return T.struct(fields);
+  return { schema: T.struct(fields), queryColumns: output.map((column) => column.name) };
 }
 
-function createTemporaryView(session: SessionState, view: View, tables: LoadedTables): void {
-  const { name, columns, mode } = view;
+function setTemporaryView(
+  session: SessionState,
+  { name, scope, mode }: Pick<View, "name" | "scope" | "mode">,
+  view: Relation | FollowingView,
+): void {
   if (name.length > 1)
     throw new AnalysisException(
       "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
       "A temporary view's name has one part.",
     );
-  if (columns?.some(({ comment }) => comment !== undefined))
-    throw notSupported("A comment on a temporary view's column");
-  const views = view.scope === "global" ? session.views.global : session.views;
-  if (mode === "createIfNotExists" && views.has(name)) return;
-  const { names } = schemaOfView(view, session.analyze(view.query, tables));
-  const query: Plan = columns
-    ? { kind: "alias", input: view.query, name: name[0], columns: names }
-    : view.query;
-  views.set(name[0], followingViews(session, name, query, tables), { replace: mode === "createOrReplace" });
+  const views = scope === "global" ? session.views.global : session.views;
+  views.set(name[0], view, { replace: mode === "createOrReplace" });
+}
+
+function createTemporaryView(session: SessionState, view: View, tables: LoadedTables): void {
+  const columnsOf = (first: Relation): ViewColumns => ({
+    ...columnsOfView(view, first),
+    schemaMode: "BINDING",
+  });
+  setTemporaryView(session, view, followingView(session, view.name, view.query, tables, columnsOf));
+}
+
+export async function createViewOfFiles(
+  session: SessionState,
+  view: StatementOf<"createViewOfFiles">,
+): Promise<void> {
+  const { format, columns } = view;
+  checkOptionNames(view.options.keys(), "read", format);
+  const options = new Options().with(view.options);
+  const path = options.get("path");
+  if (path === undefined)
+    throw new AnalysisException(
+      "UNABLE_TO_INFER_SCHEMA",
+      "The view names no files. Add OPTIONS (path '...').",
+    );
+  const schema = columns.length > 0 ? T.struct(columns.map(declaredField)) : undefined;
+  const read = { format, paths: [path], options: options.with([["path", null]]), schema };
+  setTemporaryView(session, view, await loadPaths(session, read));
+}
+
+/** Whether the select list has a call without an alias. */
+function hasUnnamedColumn(plan: Plan): boolean {
+  if (plan.kind === "with") return hasUnnamedColumn(plan.body);
+  if (plan.kind === "setOperation") return hasUnnamedColumn(plan.left);
+  if (plan.kind === "select") return plan.items.some(({ kind }) => kind === "call");
+  return (
+    ["sort", "limit", "distinct", "filter"].includes(plan.kind) &&
+    "input" in plan &&
+    hasUnnamedColumn(plan.input)
+  );
 }
 
 /** A stored view outlives the session, so it cannot use what does not. */
@@ -80,15 +118,30 @@ export function notAView(name: Name): AnalysisException {
 async function createStoredView(session: SessionState, view: View, tables: LoadedTables): Promise<void> {
   const { mode, comment, properties } = view;
   const name = tableName(view.name, session.settings);
+  refuseStorageOptions(properties ?? []);
   requireNothingTemporary(session, view, tables);
-  const definition = { sql: view.text, context: currentSchema(session.settings) };
+  const definition = {
+    sql: view.text,
+    context: currentSchema(session.settings),
+    settings: capturedSettings(session.settings),
+  };
   // Reading it as later sessions will also shows a view that leads back to itself.
   const query = await loadViewQuery(session, name, definition);
+  const { schema, queryColumns } = columnsOfView(view, query);
+  // A generator names its columns itself.
+  const unnamed = schema.names.find((column) => column.includes("("));
+  if (unnamed !== undefined && !view.columns && hasUnnamedColumn(view.query))
+    throw new AnalysisException(
+      "CREATE_PERMANENT_VIEW_WITHOUT_ALIAS",
+      `The stored view ${quoteNames(view.name)} needs a name for its column ${quoteName(unnamed)}. Add AS and a name.`,
+    );
   const entry: ViewEntry = {
     kind: "view",
     ...definition,
-    schema: schemaOfView(view, query).jsonValue(),
-    queryColumns: query.output.map((column) => column.name),
+    schema: schema.jsonValue(),
+    queryColumns,
+    // Listed columns stay, so only their types can evolve.
+    schemaMode: view.columns && view.schemaMode === "EVOLUTION" ? "TYPE EVOLUTION" : view.schemaMode,
     comment,
     properties: properties && Object.fromEntries(properties),
   };
@@ -122,7 +175,32 @@ export async function alterView(
   const properties = new Map(Object.entries(found.properties ?? {}));
   await createStoredView(
     session,
-    { ...replacement, name, scope: "stored", comment: found.comment, properties },
+    {
+      ...replacement,
+      name,
+      scope: "stored",
+      comment: found.comment,
+      properties,
+      schemaMode: found.schemaMode,
+    },
     tables,
   );
+}
+
+export async function changeViewEntry(
+  session: SessionState,
+  parts: Name,
+  change: (entry: ViewEntry) => ViewEntry,
+): Promise<void> {
+  if (session.views.has(parts))
+    throw new AnalysisException(
+      "EXPECT_PERMANENT_VIEW_NOT_TEMP",
+      `${quoteNames(parts)} is a temporary view, and this needs a stored one.`,
+    );
+  const name = tableName(parts, session.settings);
+  await session.catalog.change((state) => {
+    const entry = state.table(name);
+    if (entry?.kind === "view") return [{ name, entry: change(entry) }];
+    throw entry ? notAView(parts) : tableNotFound(parts);
+  });
 }

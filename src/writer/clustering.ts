@@ -46,7 +46,12 @@ export function checkClusteringColumns({ schema }: TableDefinition, columns: rea
       "DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS",
       `A table can be clustered by ${MAX_COLUMNS} columns at most, not by ${columns.length}.`,
     );
-  for (const name of columns) {
+  for (const [index, name] of columns.entries()) {
+    if (columns.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index)
+      throw new AnalysisException(
+        "DELTA_DUPLICATE_COLUMNS_FOUND",
+        `CLUSTER BY names ${quoteName(name)} twice.`,
+      );
     const field = findField(schema, name) ?? fieldNamed(schema, name.split("."));
     if (!field)
       throw new AnalysisException(

@@ -131,7 +131,7 @@ export async function deleteTableFiles(catalog: Catalog, entry: RetiredEntry, no
     ...external,
   ];
   const files = folders.flatMap(visibleFiles);
-  const borrowed = isDelta ? await borrowedPaths(catalog, location, now) : [];
+  const borrowed = await borrowedPaths(catalog, location, now);
   const free = new Set(withoutPaths(files, borrowed, new Set(files.map(({ path }) => path))));
   const cloned = files.filter((file) => !free.has(file)).map(({ path }) => path);
   const kept = new Set([...foreign, ...cloned]);

@@ -1,15 +1,14 @@
 // Writes plain files, to a path or as a table whose schema the catalog keeps.
 import type { TableEntry, TableName, ViewEntry } from "../catalog/index.js";
-import { notSupported, quoteNames, SparkException } from "../errors/index.js";
-import { writeFiles, type WriteRequest } from "../files/index.js";
+import { AnalysisException, notSupported, quoteNames, SparkException } from "../errors/index.js";
+import { listFiles, readListing, writeFiles, type WriteRequest } from "../files/index.js";
 import { build, type Relation, schemaOf } from "../plan/index.js";
-import { formatAt, type StoredTable } from "../reader/tables.js";
+import { declaredSchema, formatAt, type StoredTable } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Location } from "../storage/index.js";
-import { asNullable, sameType, type Struct, typeFromJson } from "../types/index.js";
-import { conformRelation } from "./assign.js";
-import { Expressions } from "./expressions.js";
+import { asNullable, sameType, type Struct } from "../types/index.js";
+import { plainRows, plainSchema } from "./plain-rows.js";
 import { holdsStrayFiles, locationInUse, register, tableExists } from "./registration.js";
 import { dataOf, type Write } from "./request.js";
 import { mergeSchemas, schemaMismatch } from "./schema-merge.js";
@@ -50,6 +49,22 @@ function changedMeanwhile(name: TableName): SparkException {
   );
 }
 
+/** A table that declares no columns takes those that its files have when it is made. */
+async function layoutOfFiles(
+  session: SessionState,
+  { format, managed, location }: TableEntry,
+  options: Options,
+): Promise<{ columns: Struct; partitionBy: readonly string[] }> {
+  if (managed)
+    throw new AnalysisException(
+      "UNABLE_TO_INFER_SCHEMA",
+      `A new ${format} table needs columns, a query or a LOCATION.`,
+    );
+  const listing = await listFiles([location], options, session.settings);
+  const { output } = await readListing(session, listing, { format, options });
+  return { columns: schemaOf(output), partitionBy: listing.partitionNames };
+}
+
 /** The entry of a new or replaced table, and its rows if there are any to write. */
 async function prepared(
   session: SessionState,
@@ -58,17 +73,21 @@ async function prepared(
   write: Write,
 ): Promise<{ defined: TableEntry; fill?: (table: WriteRequest["table"]) => Promise<void> }> {
   const location = session.catalog.locationOf(entry);
-  const { partitionBy = [], options } = write;
+  const { options } = write;
   const data = dataOf(write, undefined);
   await formatAt(location, entry.format);
   if (data && !entry.managed && createsOnly(write) && (await holdsStrayFiles(location)))
     throw locationInUse(name, location);
-  const schema = write.table?.schema ?? (data && asNullable(schemaOf(data.output)));
-  const rows = data ?? (entry.managed && schema ? build.localRows([], schema) : undefined);
+  const declared = write.table?.schema ?? (data && asNullable(schemaOf(data.output)));
+  const { columns, partitionBy = [] } = declared
+    ? { columns: declared, partitionBy: write.partitionBy }
+    : await layoutOfFiles(session, entry, options);
+  const schema = plainSchema(columns, partitionBy);
+  const rows = data ?? (entry.managed ? build.localRows([], schema) : undefined);
   const mode = write.mode === "overwrite" ? "overwrite" : "append";
   const defined: TableEntry = {
     ...entry,
-    schema: schema?.jsonValue(),
+    schema: schema.jsonValue(),
     partitionBy,
     options: Object.fromEntries(options),
     comment: write.table?.comment,
@@ -123,7 +142,7 @@ export function writeIntoPlain(
   write: Write & { readonly mustExist?: boolean },
 ): Promise<void> {
   if (name && write.mode === "overwrite" && !write.mustExist) return definePlain(session, name, entry, write);
-  const schema = entry.schema ? (typeFromJson(entry.schema) as Struct) : undefined;
+  const schema = declaredSchema(entry);
   const data = schema && dataOf(write, schema);
   if (!schema || !data) throw notSupported(`Writing to a ${entry.format} table that has no declared schema`);
   const merged = mergeSchemas(schema, schemaOf(data.output), { casts: true, widens: false });
@@ -138,7 +157,7 @@ export function writeIntoPlain(
     session,
     entry.format,
     location,
-    conformRelation(new Expressions(session.settings), data, schema),
+    plainRows(data, schema, session.environment()),
     { ...write, options, partitionBy: entry.partitionBy },
     { managed: entry.managed, check },
   );

@@ -13,9 +13,11 @@ import {
   type StoredTable,
 } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
+import type { Settings } from "../settings/settings.js";
 import type { CreateMode } from "../sql/commands/index.js";
 import { isStorageError } from "../delta/index.js";
 import { locate, type Location, refuseStorageOptions } from "../storage/index.js";
+import { requireSameTable } from "./adoption.js";
 import type { TableSpecification, Write } from "./request.js";
 import {
   createManagedPlain,
@@ -29,7 +31,6 @@ import {
 } from "./registration.js";
 import { clearFolders, leftBy } from "./retired-folders.js";
 import { createsOnly, definePlain, fillPlain, writeIntoPlain, writePlain } from "./save-plain.js";
-import { requireSameTable } from "./table-metadata.js";
 import { writeDelta } from "./write-delta.js";
 
 export interface TableWrite extends Write {
@@ -132,8 +133,12 @@ async function createManaged(
   });
 }
 
+export function defaultFormat(settings: Settings): string {
+  return settings.value("spark.sql.sources.default")?.toLowerCase() ?? "delta";
+}
+
 async function createTable(session: SessionState, name: TableName, write: TableWrite): Promise<void> {
-  const { format = "delta", location } = write;
+  const { format = defaultFormat(session.settings), location } = write;
   requireValidName(name);
   // Only another managed Delta table can go on in the folder of an unfinished one.
   if (location !== undefined || format !== "delta") await forgetUnfinished(session, name);
@@ -152,14 +157,17 @@ async function createTable(session: SessionState, name: TableName, write: TableW
 function requireSameStorage(
   session: SessionState,
   parts: readonly string[],
-  { entry, location }: StoredTable,
+  { name, entry, location }: StoredTable,
   write: TableWrite,
 ): void {
   const moved =
     write.location !== undefined && locate(write.location, session.settings).path !== location.path;
-  if (!moved && (write.format ?? entry.format) === entry.format) return;
+  const { format = write.table?.replaces ? defaultFormat(session.settings) : entry.format } = write;
+  if (!moved && format === entry.format) return;
+  const ofFormat = format === "delta" ? "DELTA_NOT_A_DELTA_TABLE" : "UNSUPPORTED_FEATURE.TABLE_OPERATION";
+  const ofPlace = name ? "DELTA_TABLE_LOCATION_MISMATCH" : "DELTA_AMBIGUOUS_PATHS_IN_CREATE_TABLE";
   throw new AnalysisException(
-    "DELTA_TABLE_LOCATION_MISMATCH",
+    moved ? ofPlace : write.table?.replaces ? ofFormat : "DELTA_TABLE_LOCATION_MISMATCH",
     `${quoteNames(parts)} is a ${entry.format} table at ${location.path}. To give it another format or place, drop it first.`,
   );
 }
@@ -174,6 +182,7 @@ export async function saveToTable(
   const exists = found !== undefined && !(await isVacantPath(found));
   if (!exists && write.mustExist) throw tableNotFound(parts);
   if (!found) return createTable(session, tableName(parts, session.settings), write);
+  if (isView(found) && write.table?.replaces) throw notATableButView(parts, "DELTA_CANNOT_WRITE_INTO_VIEW");
   if (isView(found) && write.mustExist) throw notATableButView(parts);
   if (exists && write.mode === "ignore") return;
   if (isView(found) || (exists && write.mode === "errorifexists")) throw tableExists(parts);

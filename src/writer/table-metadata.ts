@@ -1,14 +1,7 @@
 // What a write does to a table's schema, partitioning and properties.
-import {
-  DeltaLog,
-  type DomainMetadata,
-  propertyKey,
-  requireDistinctNames,
-  type Snapshot,
-} from "../delta/index.js";
+import { type DomainMetadata, requireDistinctNames, type Snapshot } from "../delta/index.js";
 import { AnalysisException, quoteName } from "../errors/index.js";
 import type { Settings } from "../settings/settings.js";
-import type { Location } from "../storage/index.js";
 import { sameType, type Struct, T } from "../types/index.js";
 import { checkClusteringColumns, clusteringDomain } from "./clustering.js";
 import { requireEvolvable } from "./dependents.js";
@@ -23,18 +16,18 @@ export function deltaFlag({ options }: Pick<Write, "options">, key: string): boo
 }
 
 /** Options that start with `delta.` are properties of a new table. */
-function propertiesOf({ options, table }: Write): Record<string, string> {
+export function propertiesOf({ options, table }: Write): Record<string, string> {
   return Object.fromEntries([
     ...[...options].filter(([key]) => key.toLowerCase().startsWith("delta.")),
     ...(table?.properties ?? []),
   ]);
 }
 
-function sameNames(a: readonly string[], b: readonly string[]): boolean {
+export function sameNames(a: readonly string[], b: readonly string[]): boolean {
   return a.length === b.length && a.every((name, index) => name.toLowerCase() === b[index].toLowerCase());
 }
 
-function listed(names: readonly string[]): string {
+export function listed(names: readonly string[]): string {
   return names.map(quoteName).join(", ") || "nothing";
 }
 
@@ -50,6 +43,11 @@ function define({ transaction }: TableChange, write: Write, data: Struct | undef
     throw new AnalysisException(
       "SPECIFY_CLUSTER_BY_WITH_PARTITIONED_BY_IS_NOT_ALLOWED",
       "A table is either partitioned or clustered.",
+    );
+  if (partitionBy.length > 0 && transaction.snapshot?.features.has("clustering"))
+    throw new AnalysisException(
+      "DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE",
+      "A table that has been clustered cannot be replaced by a partitioned one. Drop it first.",
     );
   transaction.updateMetadata({
     schema,
@@ -123,22 +121,4 @@ export function prepareTable(
   });
   checkClusteringColumns(transaction.table, write.clusterBy ?? []);
   return clusteringDomain(transaction, write.clusterBy);
-}
-
-/** CREATE TABLE over a table that exists adopts it, if what it declares is true of it. */
-export async function requireSameTable(location: Location, write: Write): Promise<void> {
-  const { schema, partitionColumns, metadata } = await DeltaLog.of(location).latest();
-  const differs = (condition: string, what: string): AnalysisException =>
-    new AnalysisException(
-      `DELTA_CREATE_TABLE_${condition}`,
-      `The table at ${location.path} ${what}. Leave that out of CREATE TABLE, or declare it alike.`,
-    );
-  if (write.table?.schema && !sameType(write.table.schema, schema))
-    throw differs("SCHEME_MISMATCH", `has the schema ${schema.simpleString()}`);
-  if (write.partitionBy && !sameNames(write.partitionBy, partitionColumns))
-    throw differs("WITH_DIFFERENT_PARTITIONING", `is partitioned by ${listed(partitionColumns)}`);
-  const other = Object.entries(propertiesOf(write)).find(
-    ([key, value]) => metadata.configuration[propertyKey(key)] !== value,
-  );
-  if (other) throw differs("WITH_DIFFERENT_PROPERTY", `has another value for ${other[0]}`);
 }

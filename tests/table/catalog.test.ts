@@ -179,7 +179,7 @@ test("INSERT forms, with names and partition values that stay in the folder", as
 });
 
 test.each([
-  ["1", '{"formatVersion": 2}', /newer lakeframe/],
+  ["1", '{"formatVersion": 3}', /newer lakeframe/],
   ["1", '{"formatVersion": 1, "chan', /is damaged/],
   ["2", '{"formatVersion": 1, "changes": []}', /01\.json is missing/],
 ])("a catalog whose only file, number %s, holds %s is refused", async (number, content, message) => {

@@ -1,17 +1,28 @@
 // ALTER, COMMENT ON and TRUNCATE, each read from after its first word.
+import { tokenize } from "../../syntax/lexer.js";
 import { readDataType } from "../../types/index.js";
 import type { Parser } from "../parser.js";
-import type { Alteration, ColumnChange, Name, NewColumn, Position, Statement } from "./command.js";
+import type {
+  Alteration,
+  ColumnChange,
+  Name,
+  NewColumn,
+  Position,
+  PropertyChange,
+  Statement,
+} from "./command.js";
 import {
   readClusterColumns,
   readColumnDefinition,
   readColumnDefinitions,
   readExpressionText,
   readPropertyKey,
+  readSchemaMode,
   readTableName,
-  readTableProperties,
+  readUnreservedProperties,
   readValueText,
   readViewQuery,
+  refuseConstraints,
   refuseForms,
 } from "./parts.js";
 
@@ -25,12 +36,17 @@ function readPosition(parser: Parser): Position | undefined {
 }
 
 function readNewColumn(parser: Parser): NewColumn {
+  if (parser.sees("IF", "NOT", "EXISTS"))
+    throw parser.unexpected("a name, since ADD COLUMN takes no IF NOT EXISTS");
   const path = parser.qualifiedName();
-  return {
-    parent: path.slice(0, -1),
-    column: readColumnDefinition(parser, path.at(-1)!),
-    position: readPosition(parser),
-  };
+  const column = readColumnDefinition(parser, path.at(-1)!);
+  if (column.generatedAs !== undefined || column.identity)
+    throw parser.error(
+      "PARSE_SYNTAX_ERROR",
+      "Only CREATE TABLE can declare a generated column.",
+      parser.peek(-1),
+    );
+  return { parent: path.slice(0, -1), column, position: readPosition(parser) };
 }
 
 /** Hive's form names the column twice, and then defines it anew. */
@@ -67,13 +83,22 @@ function readColumnChange(parser: Parser): ColumnChange {
   return position ? { path, position } : readRedefinition(parser, path);
 }
 
+/** Delta stores a constraint with one space between all its tokens. */
+function spaced(sql: string): string {
+  return tokenize(sql)
+    .slice(0, -1)
+    .map(({ start, end }) => sql.slice(start, end))
+    .join(" ");
+}
+
 function readAdd(parser: Parser): Alteration {
+  refuseConstraints(parser, ["CHECK", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE"]);
   if (parser.expectOneOf("COLUMNS", "COLUMN", "CONSTRAINT") !== "CONSTRAINT")
     return { kind: "addColumns", columns: readItems(parser, () => readNewColumn(parser)) };
   const name = parser.identifier();
-  refuseForms(parser, "ADD CONSTRAINT ...", ["PRIMARY KEY", "FOREIGN KEY", "UNIQUE"]);
+  refuseConstraints(parser, ["PRIMARY KEY", "FOREIGN KEY", "UNIQUE"]);
   parser.expect("CHECK");
-  return { kind: "addConstraint", name, sql: parser.parenthesized(() => readExpressionText(parser)) };
+  return { kind: "addConstraint", name, sql: spaced(parser.parenthesized(() => readExpressionText(parser))) };
 }
 
 function readDrop(parser: Parser): Alteration {
@@ -84,22 +109,25 @@ function readDrop(parser: Parser): Alteration {
     : { kind: "dropColumns", paths: readItems(parser, () => parser.qualifiedName()), ifExists };
 }
 
+/** From after SET or UNSET. */
+function readPropertyChange(
+  parser: Parser,
+  verb: "SET" | "UNSET",
+  of: "TABLE" | "NAMESPACE",
+): PropertyChange {
+  parser.expectOneOf(...(of === "TABLE" ? ["TBLPROPERTIES"] : ["DBPROPERTIES", "PROPERTIES"]));
+  if (verb === "SET") return { kind: "setProperties", properties: readUnreservedProperties(parser, of) };
+  parser.accept("IF", "EXISTS");
+  return { kind: "unsetProperties", keys: readItems(parser, () => readPropertyKey(parser)) };
+}
+
 function readAlteration(parser: Parser): Alteration {
   refuseForms(parser, "ALTER TABLE ...", [
     "DROP FEATURE",
-    "SET SERDE",
-    "SET SERDEPROPERTIES",
     "SET FILEFORMAT",
     "SET TAGS",
     "SET OWNER",
     "OWNER TO",
-    "ADD PARTITION",
-    "ADD IF NOT EXISTS PARTITION",
-    "ADD PRIMARY KEY",
-    "DROP PARTITION",
-    "DROP IF EXISTS PARTITION",
-    "PARTITION",
-    "RECOVER PARTITIONS",
     "DEFAULT COLLATION",
     "CLUSTER BY AUTO",
   ]);
@@ -124,31 +152,81 @@ function readAlteration(parser: Parser): Alteration {
       parser.accept("COLUMN");
       return { kind: "changeColumns", changes: parser.list(() => readColumnChange(parser)) };
     case "SET":
-      parser.expect("TBLPROPERTIES");
-      return { kind: "setProperties", properties: readTableProperties(parser) };
-    case "UNSET": {
-      parser.expect("TBLPROPERTIES");
-      parser.accept("IF", "EXISTS");
-      return { kind: "unsetProperties", keys: readItems(parser, () => readPropertyKey(parser)) };
-    }
+      return readPropertyChange(parser, "SET", "TABLE");
+    case "UNSET":
+      return readPropertyChange(parser, "UNSET", "TABLE");
     case "CLUSTER":
       parser.expect("BY");
       return { kind: "clusterBy", columns: parser.accept("NONE") ? [] : readClusterColumns(parser) };
   }
 }
 
+const HIVE_FORMS = [
+  "ADD PARTITION",
+  "ADD IF NOT EXISTS PARTITION",
+  "DROP PARTITION",
+  "DROP IF EXISTS PARTITION",
+  "PARTITION",
+  "RECOVER PARTITIONS",
+  "SET SERDE",
+  "SET SERDEPROPERTIES",
+];
+
+/** Only the form and the table decide what becomes of it, so the rest is skipped. */
+function hiveCommand(parser: Parser, table: Name, form: string): Statement {
+  while (parser.peek().kind !== "end") parser.next();
+  return { kind: "hiveCommand", table, form };
+}
+
+/** MSCK REPAIR TABLE, and REPAIR TABLE. */
+export function readRepair(parser: Parser): Statement {
+  parser.accept("REPAIR");
+  parser.expect("TABLE");
+  return hiveCommand(parser, readTableName(parser), "RECOVER PARTITIONS");
+}
+
+function readAlterTable(parser: Parser, table: Name): Statement {
+  const form = HIVE_FORMS.find((words) => parser.sees(...words.split(" ")));
+  if (form) return hiveCommand(parser, table, form);
+  if (parser.accept("SET", "LOCATION")) return { kind: "setLocation", table, location: parser.string() };
+  return { kind: "alter", table, alteration: readAlteration(parser) };
+}
+
+function readAlterView(parser: Parser, name: Name): Statement {
+  const verb = parser.acceptOneOf("SET", "UNSET");
+  if (verb)
+    return {
+      kind: "alter",
+      what: "view",
+      table: name,
+      alteration: readPropertyChange(parser, verb, "TABLE"),
+    };
+  if (parser.accept("WITH", "SCHEMA"))
+    return { kind: "setViewSchemaMode", name, schemaMode: readSchemaMode(parser) };
+  parser.accept("AS");
+  return { kind: "alterView", name, ...readViewQuery(parser) };
+}
+
+function readAlterSchema(parser: Parser): Statement {
+  const name = parser.qualifiedName();
+  refuseForms(parser, "ALTER SCHEMA ...", [
+    "SET LOCATION",
+    "SET OWNER",
+    "OWNER TO",
+    "SET TAGS",
+    "DEFAULT COLLATION",
+  ]);
+  const verb = parser.expectOneOf("SET", "UNSET");
+  return { kind: "alterSchema", name, alteration: readPropertyChange(parser, verb, "NAMESPACE") };
+}
+
 export function readAlter(parser: Parser): Statement {
-  refuseForms(parser, "ALTER", ["SCHEMA", "DATABASE", "NAMESPACE", "CATALOG", "INDEX", "MATERIALIZED VIEW"]);
+  refuseForms(parser, "ALTER", ["CATALOG", "INDEX", "MATERIALIZED VIEW"]);
+  if (parser.acceptOneOf("SCHEMA", "DATABASE", "NAMESPACE")) return readAlterSchema(parser);
   const what = parser.expectOneOf("TABLE", "VIEW") === "TABLE" ? "table" : "view";
   const table = readTableName(parser);
   if (parser.accept("RENAME", "TO")) return { kind: "rename", what, table, to: parser.qualifiedName() };
-  if (what === "table") {
-    if (parser.accept("SET", "LOCATION")) return { kind: "setLocation", table, location: parser.string() };
-    return { kind: "alter", table, alteration: readAlteration(parser) };
-  }
-  refuseForms(parser, "ALTER VIEW ...", ["SET TBLPROPERTIES", "UNSET TBLPROPERTIES", "WITH SCHEMA"]);
-  parser.accept("AS");
-  return { kind: "alterView", name: table, ...readViewQuery(parser) };
+  return what === "table" ? readAlterTable(parser, table) : readAlterView(parser, table);
 }
 
 export function readComment(parser: Parser): Statement {
@@ -157,13 +235,9 @@ export function readComment(parser: Parser): Statement {
   const name = parser.qualifiedName();
   parser.expect("IS");
   const comment = parser.accept("NULL") ? "" : parser.string();
-  if (what === "TABLE")
-    return {
-      kind: "alter",
-      table: name,
-      alteration: { kind: "setProperties", properties: new Map([["comment", comment]]) },
-    };
-  if (what !== "COLUMN") return { kind: "commentOnSchema", name, comment };
+  const alteration = { kind: "setProperties", properties: new Map([["comment", comment]]) } as const;
+  if (what === "TABLE") return { kind: "alter", table: name, alteration };
+  if (what !== "COLUMN") return { kind: "alterSchema", name, alteration };
   if (name.length < 2)
     throw parser.error("PARSE_SYNTAX_ERROR", "Name the column with its table, as in orders.id.");
   return {
@@ -176,10 +250,7 @@ export function readComment(parser: Parser): Statement {
 export function readTruncate(parser: Parser): Statement {
   parser.expect("TABLE");
   const table = readTableName(parser);
-  if (parser.sees("PARTITION"))
-    throw parser.error(
-      "DELTA_TRUNCATE_TABLE_PARTITION_NOT_SUPPORTED",
-      "TRUNCATE takes no partition. Use DELETE with a condition.",
-    );
-  return { kind: "truncate", table };
+  return parser.sees("PARTITION")
+    ? hiveCommand(parser, table, "TRUNCATE PARTITION")
+    : { kind: "truncate", table };
 }

@@ -1,4 +1,5 @@
 // Statements that are no query, as data.
+import type { ViewSchemaMode } from "../../catalog/index.js";
 import type { Expression, Plan, TablePlan } from "../../plan/index.js";
 import type { DataType, Struct } from "../../types/index.js";
 
@@ -77,6 +78,10 @@ export interface ColumnChange {
   readonly syncIdentity?: boolean;
 }
 
+export type PropertyChange =
+  | { readonly kind: "setProperties"; readonly properties: Properties }
+  | { readonly kind: "unsetProperties"; readonly keys: readonly string[] };
+
 export type Alteration =
   | { readonly kind: "addColumns"; readonly columns: readonly NewColumn[] }
   | { readonly kind: "dropColumns"; readonly paths: readonly Name[]; readonly ifExists: boolean }
@@ -84,8 +89,7 @@ export type Alteration =
   | { readonly kind: "changeColumns"; readonly changes: readonly ColumnChange[] }
   | { readonly kind: "addConstraint"; readonly name: string; readonly sql: string }
   | { readonly kind: "dropConstraint"; readonly name: string; readonly ifExists: boolean }
-  | { readonly kind: "setProperties"; readonly properties: Properties }
-  | { readonly kind: "unsetProperties"; readonly keys: readonly string[] }
+  | PropertyChange
   | { readonly kind: "replaceColumns"; readonly columns: readonly ColumnDefinition[] }
   | { readonly kind: "clusterBy"; readonly columns: readonly string[] };
 
@@ -131,7 +135,18 @@ export type Statement =
       readonly text: string;
       readonly comment?: string;
       readonly properties?: Properties;
+      readonly schemaMode?: ViewSchemaMode;
     }
+  | {
+      readonly kind: "createViewOfFiles";
+      readonly name: Name;
+      readonly scope: ViewScope;
+      readonly mode: CreateMode;
+      readonly columns: readonly ColumnDefinition[];
+      readonly format: string;
+      readonly options: Properties;
+    }
+  | { readonly kind: "setViewSchemaMode"; readonly name: Name; readonly schemaMode: ViewSchemaMode }
   | { readonly kind: "alterView"; readonly name: Name; readonly query: Plan; readonly text: string }
   | {
       readonly kind: "clone";
@@ -162,10 +177,17 @@ export type Statement =
       readonly name: Name;
       readonly ifExists: boolean;
     }
-  | { readonly kind: "alter"; readonly table: Name; readonly alteration: Alteration }
+  | {
+      readonly kind: "alter";
+      readonly what?: "table" | "view";
+      readonly table: Name;
+      readonly alteration: Alteration;
+    }
+  | { readonly kind: "alterSchema"; readonly name: Name; readonly alteration: PropertyChange }
+  /** A command of Hive's tables. `form` is its name. */
+  | { readonly kind: "hiveCommand"; readonly table: Name; readonly form: string }
   | { readonly kind: "rename"; readonly what: "table" | "view"; readonly table: Name; readonly to: Name }
   | { readonly kind: "setLocation"; readonly table: Name; readonly location: string }
-  | { readonly kind: "commentOnSchema"; readonly name: Name; readonly comment: string }
   | { readonly kind: "truncate"; readonly table: Name }
   | {
       readonly kind: "convert";
@@ -181,16 +203,18 @@ export type Statement =
       readonly owner?: "USER" | "SYSTEM" | "ALL";
     }
   | {
-      readonly kind: "showCreate" | "showColumns" | "showPartitions" | "describeDetail";
+      readonly kind: "showCreate" | "showColumns" | "describeDetail";
       readonly table: Name;
     }
+  | { readonly kind: "showPartitions"; readonly table: Name; readonly partition: Properties }
+  | { readonly kind: "showExtended"; readonly scope?: Name; readonly pattern: string }
   | { readonly kind: "showProperties"; readonly table: Name; readonly key?: string }
   | { readonly kind: "showCurrent" | "clearCache" }
   | {
       readonly kind: "describeTable";
       readonly table: Name;
       readonly extended: boolean;
-      readonly column?: string;
+      readonly column?: Name;
     }
   | { readonly kind: "describeSchema"; readonly name: Name; readonly extended: boolean }
   | { readonly kind: "describeQuery"; readonly query: Plan }

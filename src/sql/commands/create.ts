@@ -1,14 +1,25 @@
 // CREATE, REPLACE and DROP, each read from after its first word.
 import { readTimeTravel } from "../from.js";
 import type { Parser } from "../parser.js";
-import type { ColumnDefinition, CreateMode, Name, Statement, TableDefinition, ViewScope } from "./command.js";
+import type {
+  ColumnDefinition,
+  CreateMode,
+  Name,
+  Properties,
+  Statement,
+  StatementOf,
+  TableDefinition,
+  ViewScope,
+} from "./command.js";
 import {
+  readClauses,
   readClusterColumns,
   readColumnDefinition,
   readColumnDefinitions,
   readProperties,
+  readSchemaMode,
   readTableName,
-  readTableProperties,
+  readUnreservedProperties,
   readViewQuery,
   refuseForms,
 } from "./parts.js";
@@ -30,19 +41,27 @@ const NAMESPACES = ["SCHEMA", "DATABASE", "NAMESPACE", "CATALOG"] as const;
 
 /** Partition columns may be declared here too, with their types. */
 function readPartitioning(parser: Parser, columns: ColumnDefinition[]): string[] {
-  return parser.parenthesized(() =>
+  const [first, declaredBefore] = [parser.peek(), columns.length];
+  const names = parser.parenthesized(() =>
     parser.list(() => {
       const name = parser.identifier();
-      refuseForms(parser, `Partitioning by ${name}`, ["("], "Partition by a generated column.");
+      if (parser.sees("(") || parser.sees("."))
+        throw parser.error(
+          "DELTA_OPERATION_NOT_ALLOWED",
+          "A table is partitioned by whole columns, not by expressions or fields. Partition by a generated column.",
+        );
       if (parser.seesIdentifier()) columns.push(readColumnDefinition(parser, name));
       return name;
     }),
   );
+  if ([0, names.length].includes(columns.length - declaredBefore)) return names;
+  throw parser.error("OPERATION_NOT_ALLOWED", "Give a type to every partition column, or to none.", first);
 }
 
 function readTableClause(parser: Parser, columns: ColumnDefinition[]): Partial<TableDefinition> | undefined {
+  if (parser.sees("CLUSTERED", "BY"))
+    throw parser.error("DELTA_OPERATION_NOT_ALLOWED_DETAIL", "Buckets are not supported. Use CLUSTER BY.");
   refuseForms(parser, "CREATE TABLE ...", [
-    "CLUSTERED BY",
     "CLUSTER BY AUTO",
     "SKEWED BY",
     "STORED",
@@ -55,24 +74,19 @@ function readTableClause(parser: Parser, columns: ColumnDefinition[]): Partial<T
   if (parser.accept("CLUSTER", "BY")) return { clusterBy: readClusterColumns(parser) };
   if (parser.accept("LOCATION")) return { location: parser.string() };
   if (parser.accept("COMMENT")) return { comment: parser.string() };
-  return parser.accept("TBLPROPERTIES") ? { properties: readTableProperties(parser) } : undefined;
+  return parser.accept("TBLPROPERTIES") ? { properties: readUnreservedProperties(parser) } : undefined;
 }
 
 function readTableClauses(parser: Parser, columns: ColumnDefinition[]): TableDefinition {
-  const given: Partial<TableDefinition> = {};
-  for (;;) {
-    const first = parser.peek();
-    const clause = readTableClause(parser, columns);
-    if (!clause) return { columns, partitionBy: [], properties: new Map(), options: new Map(), ...given };
-    if (Object.keys(clause)[0] in given)
-      throw parser.error("DUPLICATE_CLAUSES", `${first.key} is given twice.`, first);
-    Object.assign(given, clause);
-  }
+  const given = readClauses(parser, () => readTableClause(parser, columns));
+  return { columns, partitionBy: [], properties: new Map(), options: new Map(), ...given };
 }
 
 function readClone(parser: Parser, table: Name, mode: CreateMode): Statement {
   const source = { kind: "table", name: readTableName(parser), ...readTimeTravel(parser) } as const;
-  const properties = parser.accept("TBLPROPERTIES") ? readTableProperties(parser) : new Map<string, string>();
+  const properties = parser.accept("TBLPROPERTIES")
+    ? readUnreservedProperties(parser)
+    : new Map<string, string>();
   const location = parser.accept("LOCATION") ? parser.string() : undefined;
   return { kind: "clone", table, mode, source, properties, location };
 }
@@ -103,18 +117,57 @@ function readCommentClause(parser: Parser): string | undefined {
   return parser.accept("COMMENT") ? parser.string() : undefined;
 }
 
+type ViewClauses = Pick<StatementOf<"createView">, "comment" | "properties" | "schemaMode">;
+
+function readViewClause(parser: Parser, scope: ViewScope): ViewClauses | undefined {
+  if (parser.accept("COMMENT")) return { comment: parser.string() };
+  if (parser.accept("TBLPROPERTIES")) return { properties: readProperties(parser) };
+  if (!parser.accept("WITH", "SCHEMA")) return undefined;
+  if (scope === "stored") return { schemaMode: readSchemaMode(parser) };
+  throw parser.error(
+    "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE",
+    "WITH SCHEMA is for stored views.",
+  );
+}
+
+function seesUsing(parser: Parser): boolean {
+  return parser.peek(parser.sees("(") ? parser.afterParentheses() : 0).key === "USING";
+}
+
 function readCreateView(parser: Parser, mode: CreateMode, scope: ViewScope): Statement {
+  if (scope !== "stored" && mode === "createIfNotExists")
+    throw parser.error("OPERATION_NOT_ALLOWED", "A temporary view takes no IF NOT EXISTS. Use OR REPLACE.");
   const name = parser.qualifiedName();
+  if (scope !== "stored" && seesUsing(parser)) {
+    const columns = parser.sees("(") ? readColumnDefinitions(parser) : [];
+    parser.expect("USING");
+    const format = parser.identifier().toLowerCase();
+    const options = parser.accept("OPTIONS") ? readProperties(parser) : new Map<string, string>();
+    return { kind: "createViewOfFiles", name, scope, mode, columns, format, options };
+  }
   const readColumn = (): { name: string; comment?: string } => ({
     name: parser.identifier(),
     comment: readCommentClause(parser),
   });
   const columns = parser.sees("(") ? parser.parenthesized(() => parser.list(readColumn)) : undefined;
-  const comment = readCommentClause(parser);
-  const properties = parser.accept("TBLPROPERTIES") ? readProperties(parser) : undefined;
-  refuseForms(parser, "CREATE VIEW ...", ["USING", "WITH SCHEMA"]);
+  const clauses = readClauses(parser, () => readViewClause(parser, scope));
   parser.expect("AS");
-  return { kind: "createView", name, scope, mode, columns, comment, properties, ...readViewQuery(parser) };
+  return { kind: "createView", name, scope, mode, columns, ...clauses, ...readViewQuery(parser) };
+}
+
+function readNamespaceClause(
+  parser: Parser,
+  what: string,
+): { comment?: string; properties?: Properties } | undefined {
+  refuseForms(
+    parser,
+    `CREATE ${what} ...`,
+    ["LOCATION", "MANAGED LOCATION"],
+    "Give each table its LOCATION.",
+  );
+  if (parser.accept("COMMENT")) return { comment: parser.string() };
+  const hasProperties = parser.accept("WITH", "DBPROPERTIES") || parser.accept("WITH", "PROPERTIES");
+  return hasProperties ? { properties: readUnreservedProperties(parser, "NAMESPACE") } : undefined;
 }
 
 function readScope(parser: Parser): ViewScope {
@@ -138,22 +191,12 @@ export function readCreate(parser: Parser): Statement {
   if (what === "TABLE") return readCreateTable(parser, mode);
   if (what === "VIEW") return readCreateView(parser, mode, scope);
   const name = what === "CATALOG" ? [parser.identifier()] : parser.qualifiedName();
-  const comment = readCommentClause(parser);
-  const hasProperties = parser.accept("WITH", "DBPROPERTIES") || parser.accept("WITH", "PROPERTIES");
-  const properties = hasProperties ? readProperties(parser) : undefined;
-  refuseForms(
-    parser,
-    `CREATE ${what} ...`,
-    ["LOCATION", "MANAGED LOCATION"],
-    "Give each table its LOCATION.",
-  );
   return {
     kind: "createNamespace",
     level: what === "CATALOG" ? "catalog" : "schema",
     name,
     ifNotExists,
-    comment,
-    properties,
+    ...readClauses(parser, () => readNamespaceClause(parser, what)),
   };
 }
 

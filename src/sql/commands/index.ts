@@ -1,7 +1,7 @@
 // Reads a whole statement: a query or a command.
 import type { Parser } from "../parser.js";
 import { readCommonTables } from "../query.js";
-import { readAlter, readComment, readTruncate } from "./alter.js";
+import { readAlter, readComment, readRepair, readTruncate } from "./alter.js";
 import type { Statement } from "./command.js";
 import { readCreate, readDrop, readReplace } from "./create.js";
 import { readDelete, readInsert, readInsertsFrom, readMerge, readUpdate } from "./dml.js";
@@ -24,6 +24,8 @@ const COMMANDS: Readonly<Record<string, (parser: Parser) => Statement>> = {
   ALTER: readAlter,
   COMMENT: readComment,
   TRUNCATE: readTruncate,
+  MSCK: readRepair,
+  REPAIR: readRepair,
   OPTIMIZE: readOptimize,
   REORG: readReorg,
   VACUUM: readVacuum,
@@ -46,8 +48,6 @@ const COMMANDS: Readonly<Record<string, (parser: Parser) => Statement>> = {
 const UNSUPPORTED = [
   "GENERATE",
   "FSCK",
-  "MSCK",
-  "REPAIR",
   "LOAD DATA",
   "COPY INTO",
   "ADD",

@@ -2,7 +2,7 @@
 import { notSupported } from "../../errors/index.js";
 import type { Parser } from "../parser.js";
 import type { Listed, Name, Statement } from "./command.js";
-import { readPropertyKey, readTableName, refuseForms } from "./parts.js";
+import { readProperties, readPropertyKey, readTableName, refuseForms } from "./parts.js";
 
 const LISTS: Readonly<Record<string, Listed>> = {
   TABLES: "tables",
@@ -33,6 +33,13 @@ export function readShow(parser: Parser): Statement {
     parser.expectOneOf("SCHEMA", "DATABASE", "NAMESPACE");
     return { kind: "showCurrent" };
   }
+  if (parser.accept("TABLE", "EXTENDED")) {
+    const scope = readScope(parser);
+    parser.expect("LIKE");
+    const pattern = parser.string();
+    refuseForms(parser, "SHOW TABLE EXTENDED ...", ["PARTITION"]);
+    return { kind: "showExtended", scope, pattern };
+  }
   if (parser.accept("CREATE", "TABLE")) return { kind: "showCreate", table: readTableName(parser) };
   if (parser.accept("TBLPROPERTIES")) {
     const table = readTableName(parser);
@@ -43,12 +50,18 @@ export function readShow(parser: Parser): Statement {
     parser.expectOneOf("FROM", "IN");
     const table = readTableName(parser);
     const scope = readScope(parser) ?? [];
+    if (table.length > 1 && scope.length > 0 && scope.at(-1)!.toLowerCase() !== table.at(-2)!.toLowerCase())
+      throw parser.error(
+        "SHOW_COLUMNS_WITH_CONFLICT_NAMESPACE",
+        "The table is given two schemas.",
+        parser.peek(-1),
+      );
     return { kind: "showColumns", table: table.length > 1 ? table : [...scope, ...table] };
   }
   if (!parser.accept("PARTITIONS")) throw notSupported(`SHOW ${parser.peek().key}`);
   const table = readTableName(parser);
-  refuseForms(parser, "SHOW PARTITIONS ...", ["PARTITION"], "Filter the result.");
-  return { kind: "showPartitions", table };
+  const partition = parser.accept("PARTITION") ? readProperties(parser) : new Map<string, string>();
+  return { kind: "showPartitions", table, partition };
 }
 
 /** Takes a keyword only where a name follows, since a table may be called `history` or `detail`. */
@@ -85,7 +98,7 @@ export function readDescribe(parser: Parser): Statement {
     kind: "describeTable",
     table,
     extended,
-    column: parser.seesIdentifier() ? parser.identifier() : undefined,
+    column: parser.seesIdentifier() ? parser.qualifiedName() : undefined,
   };
 }
 

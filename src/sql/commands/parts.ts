@@ -1,11 +1,15 @@
 // Pieces that several commands share.
+import type { ViewSchemaMode } from "../../catalog/index.js";
 import { notSupported, showValue } from "../../errors/index.js";
 import type { Plan } from "../../plan/index.js";
 import { readDataType } from "../../types/index.js";
 import type { Parser } from "../parser.js";
 import type { ColumnDefinition, Name, Properties } from "./command.js";
 
-const RESERVED_PROPERTIES = ["external", "location", "owner", "provider"];
+const RESERVED_PROPERTIES = {
+  TABLE: ["external", "location", "owner", "provider"],
+  NAMESPACE: ["location", "owner"],
+};
 
 /** A table's name, or the path of a Delta table as a string. */
 export function readTableName(parser: Parser): Name {
@@ -13,7 +17,8 @@ export function readTableName(parser: Parser): Name {
 }
 
 export function readPropertyKey(parser: Parser): string {
-  return parser.peek().kind === "string" ? parser.string() : parser.qualifiedName().join(".");
+  // The value may follow without an equals sign, so neighbouring strings are not one here.
+  return parser.peek().kind === "string" ? parser.next().text : parser.qualifiedName().join(".");
 }
 
 function readPropertyValue(parser: Parser): string {
@@ -37,17 +42,40 @@ export function readProperties(parser: Parser): Properties {
   return properties;
 }
 
-/** What follows TBLPROPERTIES. */
-export function readTableProperties(parser: Parser): Properties {
+/** What follows TBLPROPERTIES or DBPROPERTIES. */
+export function readUnreservedProperties(parser: Parser, of: "TABLE" | "NAMESPACE" = "TABLE"): Properties {
   const first = parser.peek();
   const properties = readProperties(parser);
-  const reserved = RESERVED_PROPERTIES.find((key) => properties.has(key));
+  const reserved = RESERVED_PROPERTIES[of].find((key) => properties.has(key));
   if (!reserved) return properties;
   throw parser.error(
-    "UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY",
-    `Spark reserves the table property ${reserved}. Choose another key.`,
+    `UNSUPPORTED_FEATURE.SET_${of}_PROPERTY`,
+    `Spark reserves the property ${reserved}. Choose another key.`,
     first,
   );
+}
+
+/** What follows WITH SCHEMA. */
+export function readSchemaMode(parser: Parser): ViewSchemaMode {
+  return parser.accept("TYPE", "EVOLUTION")
+    ? "TYPE EVOLUTION"
+    : parser.expectOneOf("BINDING", "COMPENSATION", "EVOLUTION");
+}
+
+/** Clauses that may come in any order, each once. `readClause` gives undefined where none comes next. */
+export function readClauses<Clauses extends object>(
+  parser: Parser,
+  readClause: () => Partial<Clauses> | undefined,
+  condition = "DUPLICATE_CLAUSES",
+): Partial<Clauses> {
+  const given: Partial<Clauses> = {};
+  for (;;) {
+    const first = parser.peek();
+    const clause = readClause();
+    if (!clause) return given;
+    if (Object.keys(clause)[0] in given) throw parser.error(condition, `${first.key} is given twice.`, first);
+    Object.assign(given, clause);
+  }
 }
 
 /** An expression as it was written, to be stored. */
@@ -81,11 +109,19 @@ function readIdentity(parser: Parser, allowExplicit: boolean): ColumnDefinition[
   return identity;
 }
 
+export function refuseConstraints(parser: Parser, forms: readonly string[]): void {
+  if (!forms.some((words) => parser.sees(...words.split(" ")))) return;
+  throw parser.error(
+    "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+    "A Delta table has no keys, and gets a CHECK only from ALTER TABLE ... ADD CONSTRAINT name CHECK (...).",
+  );
+}
+
 function readColumnOption(parser: Parser): Partial<ColumnDefinition> | undefined {
   if (parser.accept("NOT", "NULL")) return { nullable: false };
   if (parser.accept("COMMENT")) return { comment: parser.string() };
   if (parser.accept("DEFAULT")) return { defaultValue: readValueText(parser) };
-  refuseForms(parser, "A column's", ["PRIMARY KEY", "REFERENCES", "UNIQUE", "CHECK", "CONSTRAINT"]);
+  refuseConstraints(parser, ["PRIMARY KEY", "REFERENCES", "UNIQUE", "CHECK", "CONSTRAINT"]);
   if (parser.accept("GENERATED", "BY", "DEFAULT", "AS", "IDENTITY"))
     return { identity: readIdentity(parser, true) };
   if (!parser.accept("GENERATED", "ALWAYS", "AS")) return undefined;
@@ -96,22 +132,20 @@ function readColumnOption(parser: Parser): Partial<ColumnDefinition> | undefined
 
 /** Reads from after the column's name. */
 export function readColumnDefinition(parser: Parser, name: string): ColumnDefinition {
-  let column: ColumnDefinition = { name, type: readDataType(parser), nullable: true };
-  for (let option = readColumnOption(parser); option; option = readColumnOption(parser))
-    column = { ...column, ...option };
-  return column;
+  const column = { name, type: readDataType(parser), nullable: true };
+  const options = readClauses(
+    parser,
+    () => readColumnOption(parser),
+    "CREATE_TABLE_COLUMN_DESCRIPTOR_DUPLICATE",
+  );
+  return { ...column, ...options };
 }
 
 /** `(name type ..., ...)` */
 export function readColumnDefinitions(parser: Parser): ColumnDefinition[] {
   return parser.parenthesized(() =>
     parser.list(() => {
-      refuseForms(
-        parser,
-        "In a column list,",
-        ["CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "CHECK ("],
-        "Add a CHECK with ALTER TABLE.",
-      );
+      refuseConstraints(parser, ["CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "CHECK (", "UNIQUE ("]);
       return readColumnDefinition(parser, parser.identifier());
     }),
   );

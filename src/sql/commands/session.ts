@@ -24,9 +24,26 @@ function acceptCatalog(parser: Parser): Statement | undefined {
   };
 }
 
+function readZone(parser: Parser): string {
+  if (parser.accept("LOCAL")) return Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (!parser.sees("INTERVAL")) return parser.string();
+  const first = parser.peek();
+  const offset = parser.value();
+  const seconds =
+    offset.kind === "literal" && typeof offset.value === "bigint" ? Number(offset.value) / 1e6 : NaN;
+  if (!Number.isInteger(seconds) || Math.abs(seconds) > 18 * 3600)
+    throw parser.error(
+      "INVALID_INTERVAL_FORMAT.TIMEZONE_INTERVAL_OUT_OF_RANGE",
+      "A zone's offset is whole seconds, within 18 hours.",
+      first,
+    );
+  const time = new Date(Math.abs(seconds) * 1000).toISOString().slice(11, 19).replace(/:00$/, "");
+  return `${seconds < 0 ? "-" : "+"}${time}`;
+}
+
 export function readSet(parser: Parser): Statement {
   if (parser.accept("TIME", "ZONE"))
-    return { kind: "set", key: "spark.sql.session.timeZone", value: parser.string() };
+    return { kind: "set", key: "spark.sql.session.timeZone", value: readZone(parser) };
   if (parser.seesIdentifier(1)) refuseForms(parser, "SET", ["VAR", "VARIABLE", "ROLE"]);
   const use = acceptCatalog(parser);
   if (use) return use;

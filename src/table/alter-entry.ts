@@ -1,0 +1,123 @@
+// ALTER of what only the catalog describes: schemas, views, and tables of plain files.
+import { tableNotFound } from "../analyzer/index.js";
+import { type NamespaceEntry, schemaName, type TableEntry } from "../catalog/index.js";
+import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
+import { declaredSchema, requireTable, type StoredTable } from "../reader/tables.js";
+import type { SessionState } from "../session/state.js";
+import type {
+  Alteration,
+  ColumnChange,
+  NewColumn,
+  PropertyChange,
+  StatementOf,
+} from "../sql/commands/index.js";
+import { refuseStorageOptions } from "../storage/index.js";
+import { declaredType, type Struct, T } from "../types/index.js";
+import { plainSchema } from "../writer/plain-rows.js";
+import { declaredField, requireDistinctColumns } from "./definition.js";
+import { requireField } from "./field-paths.js";
+import { namespaceNotFound } from "./namespaces.js";
+
+export function withProperties<Entry extends Omit<NamespaceEntry, "kind">>(
+  entry: Entry,
+  change: PropertyChange,
+): Entry {
+  const all = new Map(Object.entries({ ...entry.properties, comment: entry.comment }));
+  if (change.kind === "setProperties") {
+    refuseStorageOptions(change.properties);
+    for (const [key, value] of change.properties) all.set(key, value);
+  } else {
+    for (const key of change.keys) all.delete(key);
+  }
+  const { comment, ...properties } = Object.fromEntries(all);
+  return { ...entry, comment, properties };
+}
+
+export function alterSchema(
+  session: SessionState,
+  { name: parts, alteration }: StatementOf<"alterSchema">,
+): Promise<void> {
+  const name = schemaName(parts, session.settings);
+  return session.catalog.change((state) => {
+    const entry = state.namespace(name);
+    if (entry) return [{ name, entry: withProperties(entry, alteration) }];
+    throw namespaceNotFound(name);
+  });
+}
+
+function needsDelta(
+  { format }: TableEntry,
+  condition = "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+): AnalysisException {
+  return new AnalysisException(
+    condition,
+    `A ${format} table can only get new columns at its end, comments and properties. Make it a Delta table first.`,
+  );
+}
+
+function withNewColumns(entry: TableEntry, schema: Struct, columns: readonly NewColumn[]): Struct {
+  if (columns.some(({ parent, position, column }) => parent.length > 0 || position || !column.nullable))
+    throw needsDelta(entry);
+  if (columns.some(({ column }) => column.defaultValue !== undefined))
+    throw notSupported(`Adding a column with a default to a ${entry.format} table`);
+  const fields = [...schema.fields, ...columns.map(({ column }) => declaredField(column))];
+  requireDistinctColumns(fields);
+  return plainSchema(T.struct(fields), entry.partitionBy ?? []);
+}
+
+function withComment(
+  entry: TableEntry,
+  schema: Struct,
+  { path, type, comment, ...rest }: ColumnChange,
+): Struct {
+  const field = requireField(schema, path);
+  if (type && type.simpleString() !== declaredType(field).simpleString())
+    throw needsDelta(entry, "NOT_SUPPORTED_CHANGE_COLUMN");
+  if (path.length > 1 || Object.values(rest).some((value) => value !== undefined)) throw needsDelta(entry);
+  const commented = comment === undefined ? field : field.with({ metadata: { ...field.metadata, comment } });
+  return T.struct(schema.fields.with(schema.fields.indexOf(field), commented));
+}
+
+function altered(entry: TableEntry, alteration: Alteration): TableEntry {
+  if (alteration.kind === "setProperties" || alteration.kind === "unsetProperties")
+    return withProperties(entry, alteration);
+  const schema = declaredSchema(entry);
+  if (schema && alteration.kind === "addColumns")
+    return { ...entry, schema: withNewColumns(entry, schema, alteration.columns).jsonValue() };
+  if (!schema || alteration.kind !== "changeColumns")
+    throw needsDelta(entry, alteration.kind === "clusterBy" ? "DELTA_ONLY_OPERATION" : undefined);
+  const changed = alteration.changes.reduce((before, change) => withComment(entry, before, change), schema);
+  return { ...entry, schema: changed.jsonValue() };
+}
+
+export async function alterPlainTable(
+  session: SessionState,
+  { name, entry }: StoredTable,
+  alteration: Alteration,
+): Promise<void> {
+  if (!name) throw needsDelta(entry);
+  await session.catalog.change((state) => {
+    const known = state.table(name);
+    if (known?.kind !== "table" || known.format !== entry.format) throw tableNotFound(name);
+    return [{ name, entry: altered(known, alteration) }];
+  });
+}
+
+/** Delta refuses all of these. A plain table's partitions are found by listing, so there are none to recover. */
+export async function runHiveCommand(
+  session: SessionState,
+  { table, form }: StatementOf<"hiveCommand">,
+): Promise<void> {
+  const { format } = (await requireTable(session, table)).entry;
+  if (format !== "delta") {
+    if (form === "RECOVER PARTITIONS") return;
+    throw notSupported(`${form} for a ${format} table`);
+  }
+  const ofAlter = form.endsWith("PARTITION")
+    ? "INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED"
+    : "NOT_SUPPORTED_COMMAND_FOR_V2_TABLE";
+  throw new AnalysisException(
+    form.startsWith("TRUNCATE") ? "DELTA_TRUNCATE_TABLE_PARTITION_NOT_SUPPORTED" : ofAlter,
+    `${form} is not for the Delta table ${quoteNames(table)}, whose log holds its partitions. Use INSERT, or DELETE with a condition.`,
+  );
+}

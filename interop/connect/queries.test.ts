@@ -211,7 +211,8 @@ test("cache and checkpoint keep rows on the server", async () => {
   const first = await rowsOf(cached.union(kept));
   expect(await rowsOf(cached.union(kept))).toEqual(first);
   cached.unpersist();
-  expect(await rowsOf(cached)).not.toEqual(first.slice(0, 3));
+  // The server is told in the background.
+  await expect.poll(() => rowsOf(cached), { timeout: 30_000, interval: 500 }).not.toEqual(first.slice(0, 3));
 });
 
 test("a generator may use the left side of a lateral join", async () => {

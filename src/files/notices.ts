@@ -45,5 +45,7 @@ export function inFile(file: DataFile, error: unknown): unknown {
   if (error instanceof PySparkException)
     return error.condition.startsWith("FAILED_READ_FILE") ? error : failedRead(file, error.message, error);
   const { code, message } = error as NodeJS.ErrnoException;
+  if (code === "ENOENT")
+    return failedRead(file, "it has gone while it was read. Read the path again.", error, "FILE_NOT_EXIST");
   return code === undefined ? error : failedRead(file, `${showValue(message)}.`, error);
 }

@@ -64,7 +64,8 @@ export function protectedPath(
 /** The path, then each folder above it, up to the root or the bucket. */
 export function selfAndParents(path: string): string[] {
   const names = path.replace(/\/$/, "").split("/");
-  const rootLength = path.includes("://") ? 3 : path.startsWith("//") ? 4 : 1;
+  // A root is `s3://bucket`, `//server/share`, `C:` or empty.
+  const rootLength = /^(\w+:\/\/[^/]*|\/\/[^/]*\/[^/]*)?/.exec(path)![0].split("/").length;
   return names
     .map((_, index) => names.slice(0, index + 1).join("/"))
     .slice(rootLength - 1)

@@ -132,6 +132,15 @@ describe("races", () => {
     expect(await read(spark, path)).toEqual(setOf("a"));
   });
 
+  test("a query whose file goes just before it is opened says to read again", async () => {
+    const [spark, path] = [newSession(), oldFolder()];
+    const frame = await spark.read.json(`${path}/p=0`);
+    const entry = await new LocalStorage().stat(`${path}/p=0/old.json`);
+    await writerOf(spark, "a").mode("overwrite").json(path);
+    vi.spyOn(LocalStorage.prototype, "stat").mockResolvedValue(entry);
+    await expect(frame.collect()).rejects.toThrow(/FILE_NOT_EXIST.*Read the path again/);
+  });
+
   test("of overwrites in three processes, one wins whole", async () => {
     const [spark, path] = [newSession(), oldFolder()];
     const outcomes = await Promise.all(

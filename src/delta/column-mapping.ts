@@ -1,6 +1,6 @@
 // PROTOCOL.md, "Column Mapping". A field keeps its id and physical name for life, and no id is used twice.
 import { randomUUID } from "node:crypto";
-import { AnalysisException, notSupported, UnsupportedOperationException } from "../errors/index.js";
+import { AnalysisException, UnsupportedOperationException } from "../errors/index.js";
 import type { StoredColumn } from "../plan/index.js";
 import { childNames, childTypes, type DataType, type Field, sameType, type Struct } from "../types/index.js";
 import { allFields, FIELD_KEYS, mapFields, withoutFieldMetadata } from "./schema.js";
@@ -36,7 +36,6 @@ export function withoutMapping(schema: Struct): Struct {
 
 export function checkModeChange(from: MappingMode, to: MappingMode): void {
   if (from === to || (from === "none" && to === "name")) return;
-  if (to === "none") throw notSupported("Turning column mapping off", "Copy the rows into a new table.");
   throw new UnsupportedOperationException(
     "DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE",
     `The column mapping mode of a table cannot change from ${from} to ${to}.`,

@@ -20,7 +20,7 @@ export { partitionReader, partitionText } from "./partition-values.js";
 export * from "./paths.js";
 export { CONSTRAINT_PREFIX, parseDuration, propertyKey, withoutProperties } from "./properties.js";
 export { protocolFor } from "./protocol.js";
-export { requireDistinctNames } from "./schema-checks.js";
+export { needsMapping, requireDistinctNames } from "./schema-checks.js";
 export * from "./schema.js";
 export * from "./snapshot.js";
 export * from "./statistics.js";

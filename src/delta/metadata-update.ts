@@ -22,13 +22,14 @@ export interface MetadataChange {
   readonly name?: string;
   /** Null removes it. */
   readonly description?: string | null;
-  /** Set where the commit removes every row: "schema" for overwriteSchema, "table" for REPLACE TABLE. */
-  readonly replaces?: "schema" | "table";
+  /** Set where the commit removes every file: "schema" for overwriteSchema, "table" for REPLACE TABLE, "mapping" to end that. */
+  readonly replaces?: "schema" | "table" | "mapping";
 }
 
 const MAX_ID = "delta.columnMapping.maxColumnId";
 const OWN_PROPERTY =
   /^delta\.(rowTracking\.materialized|inCommitTimestampEnablement|requireCheckpointProtection)/;
+const OUTLASTS_REPLACE = ["delta.enableDeletionVectors", "delta.checkpointPolicy", "delta.enableRowTracking"];
 const HIDDEN_COLUMNS = [
   ["delta.rowTracking.materializedRowIdColumnName", "_row-id-col-"],
   ["delta.rowTracking.materializedRowCommitVersionColumnName", "_row-commit-version-col-"],
@@ -42,6 +43,11 @@ function withMapping(
 ): { schema: Struct; configuration: TextMap } {
   const mode = readProperty(configuration, "columnMapping.mode");
   const changesMode = before !== undefined && before.mappingMode !== mode;
+  if (replaces === "mapping")
+    return {
+      schema: withoutMapping(schema),
+      configuration: withoutProperties(configuration, (key) => key === MAX_ID),
+    };
   if (changesMode && replaces !== "table") checkModeChange(before.mappingMode, mode);
   if (mode === "none") return { schema: withoutMapping(schema), configuration };
   const previous = !before || (changesMode && replaces) ? T.struct([]) : before.schema;
@@ -76,7 +82,11 @@ export function changedDefinition(
   now: number,
 ): TableDefinition {
   const kept = change.replaces === "table" ? undefined : before;
-  const current = kept?.metadata.configuration ?? defaultProperties(settings);
+  const lasting = withoutProperties(
+    before?.metadata.configuration ?? {},
+    (key) => !OUTLASTS_REPLACE.includes(key),
+  );
+  const current = kept?.metadata.configuration ?? { ...lasting, ...defaultProperties(settings) };
   const asked = checkedProperties(
     change.configuration ?? current,
     before?.metadata.configuration ?? {},

@@ -48,10 +48,14 @@ function checkFieldType(type: DataType, name: string): void {
   }
 }
 
+export function needsMapping(name: string): boolean {
+  return /[ ,;{}()\n\t=]/.test(name);
+}
+
 function checkFields(table: TableDefinition): void {
   mapFields(table.schema, (field, path) => {
     checkFieldType(field.dataType, quoteNames(path));
-    if (table.mappingMode === "none" && /[ ,;{}()\n\t=]/.test(field.name)) {
+    if (table.mappingMode === "none" && needsMapping(field.name)) {
       throw new AnalysisException(
         "DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES",
         `The name ${quoteNames(path)} has a space, a tab, a line break or one of ,;{}()=. Rename it, ` +

@@ -35,7 +35,7 @@ export function hasBounds(type: DataType): boolean {
   return isNumeric(type) || isDatetime(type) || type.kind === "string";
 }
 
-function leavesOf(table: TableDefinition, fields: readonly Field[], above?: LeafColumn): LeafColumn[] {
+export function leavesOf(table: TableDefinition, fields: readonly Field[], above?: LeafColumn): LeafColumn[] {
   return fields.flatMap((field) => {
     const type = field.dataType;
     const path = [...(above?.path ?? []), field.name];

@@ -330,7 +330,7 @@ export class Transaction {
       txnId: this.#id,
       operation: operation.operation,
       operationParameters: asTexts(operation.parameters),
-      readVersion: this.snapshot?.version,
+      readVersion: this.snapshot?.version ?? (operation.exclusive ? -1 : undefined),
       isolationLevel: this.#isolationLevel(actions),
       isBlindAppend:
         this.#reads.predicates.length === 0 &&

@@ -10,7 +10,7 @@ import {
 } from "../plan/index.js";
 import { T } from "../types/index.js";
 import { readCall } from "./calls.js";
-import { readProperties } from "./commands/parts.js";
+import { readProperties, readUnhyphenatedName } from "./commands/parts.js";
 import type { Parser } from "./parser.js";
 import { readPivot, readUnpivot } from "./pivot.js";
 import { readAliasName } from "./select-list.js";
@@ -58,10 +58,7 @@ function readTableArguments(parser: Parser): Expression[] {
 }
 
 export function readTable(parser: Parser): Plan {
-  const name = parser.qualifiedName();
-  if (parser.sees("-") && parser.peek().start === parser.peek(-1).end) {
-    throw parser.error("INVALID_IDENTIFIER", "A name with a hyphen must be in backticks.");
-  }
+  const name = readUnhyphenatedName(parser);
   const table: TablePlan | TableFunctionPlan = parser.sees("(")
     ? {
         kind: "tableFunction",

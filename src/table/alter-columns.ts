@@ -21,6 +21,11 @@ export function positionText(position: Position | undefined): string | undefined
   return position && (position === "first" ? "FIRST" : `AFTER ${position.after}`);
 }
 
+/** A path as the history has it. */
+export function pathText(path: Name): string {
+  return path.map((name) => (name.includes(".") ? `\`${name}\`` : name)).join(".");
+}
+
 function requireVacant(schema: Struct, path: Name): void {
   if (fieldAt(schema, path))
     throw new AnalysisException(
@@ -70,7 +75,7 @@ export function addColumns({ transaction }: TableChange, columns: readonly NewCo
   }
   transaction.updateMetadata({ schema });
   const described = columns.map(({ parent, column, position }) => ({
-    column: declaredField({ ...column, name: [...parent, column.name].join(".") }).jsonValue(),
+    column: declaredField({ ...column, name: pathText([...parent, column.name]) }).jsonValue(),
     position: positionText(position),
   }));
   return { operation: "ADD COLUMNS", parameters: { columns: described } };
@@ -115,7 +120,7 @@ export function dropColumns(
     listed.filter((kept) => !paths.some((path) => startsWith(kept, path))),
   );
   if (paths.length > 0) change.transaction.updateMetadata({ schema, configuration });
-  return { operation: "DROP COLUMNS", parameters: { columns: paths.map((path) => path.join(".")) } };
+  return { operation: "DROP COLUMNS", parameters: { columns: paths.map(pathText) } };
 }
 
 export function renameColumn({ transaction, environment }: TableChange, path: Name, to: string): Operation {
@@ -135,6 +140,6 @@ export function renameColumn({ transaction, environment }: TableChange, path: Na
   });
   return {
     operation: "RENAME COLUMN",
-    parameters: { oldColumnPath: path.join("."), newColumnPath: moved(path).join(".") },
+    parameters: { oldColumnPath: pathText(path), newColumnPath: pathText(moved(path)) },
   };
 }

@@ -9,6 +9,7 @@ import {
   withoutProperties,
 } from "../delta/index.js";
 import { AnalysisException, notSupported, quoteName } from "../errors/index.js";
+import { stopwatch } from "../merge/stopwatch.js";
 import { build } from "../plan/index.js";
 import { requireTable } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
@@ -21,6 +22,7 @@ import { changeExistingTable, type TableChange } from "../writer/table-change.js
 import { countBy } from "../writer/target-rows.js";
 import { addColumns, dropColumns, renameColumn } from "./alter-columns.js";
 import { allRows, changeColumns } from "./change-column.js";
+import { removeMapping, removesMapping } from "./remove-mapping.js";
 import { replaceColumns } from "./replace-columns.js";
 import { constraintCondition } from "./stored-expressions.js";
 
@@ -148,6 +150,8 @@ async function apply(change: TableChange, snapshot: Snapshot, alteration: Altera
 
 export function alterTable(session: SessionState, location: Location, alteration: Alteration): Promise<void> {
   return changeExistingTable(session, { location }, async (change, snapshot) => {
+    if (removesMapping(snapshot, alteration))
+      return removeMapping(change, snapshot, alteration.kind === "unsetProperties");
     const { actions = [], ...operation } = await apply(change, snapshot, alteration);
     await change.transaction.commitIfNeeded(actions, operation);
   });
@@ -157,10 +161,11 @@ export async function truncate(session: SessionState, name: Name): Promise<void>
   const { entry, location } = await requireTable(session, name);
   if (entry.format === "delta") {
     return changeExistingTable(session, { location }, async ({ transaction, time }, { files }) => {
+      const watch = stopwatch();
       transaction.readWholeTable();
       await transaction.commitIfNeeded(
         files.map((file) => removalOf(file, time)),
-        { operation: "TRUNCATE", metrics: { numRemovedFiles: files.length } },
+        { operation: "TRUNCATE", metrics: { numRemovedFiles: files.length, executionTimeMs: watch.total() } },
       );
     });
   }

@@ -23,7 +23,7 @@ import { metadataNumber } from "../writer/identity.js";
 import type { TableChange } from "../writer/table-change.js";
 import { countBy, scanTarget, type TargetRows } from "../writer/target-rows.js";
 import { canWiden, widenedField } from "../writer/type-widening.js";
-import { positionText } from "./alter-columns.js";
+import { pathText, positionText } from "./alter-columns.js";
 import { inserted, requireField, startsWith, typeAt, withFieldsAt, withTypeAt } from "./field-paths.js";
 import { checkDefault } from "./stored-expressions.js";
 
@@ -199,7 +199,7 @@ export async function changeColumns(
         : fields.with(fields.indexOf(before), field),
     );
     described.push({
-      column: field.with({ name: path.slice(0, depth).join(".") }).jsonValue(),
+      column: field.with({ name: pathText(path.slice(0, depth)) }).jsonValue(),
       position: positionText(position),
     });
   }

@@ -1,7 +1,7 @@
 // DESCRIBE, and the forms of SHOW that are about one table.
 import type { TableEntry } from "../catalog/index.js";
 import { commitTimes, DeltaLog, FIELD_KEYS, partitionReader } from "../delta/index.js";
-import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
+import { AnalysisException, quoteIfNeeded, quoteName, quoteNames } from "../errors/index.js";
 import { listFiles } from "../files/index.js";
 import { build, literal, type Relation } from "../plan/index.js";
 import { notATableButView } from "../reader/tables.js";
@@ -41,9 +41,11 @@ function shownSchema({ schema, snapshot }: Description): Struct {
     : T.struct(schema.fields.map((field) => field.with({ dataType: declaredType(field) })));
 }
 
-function partitions(schema: Struct, names: readonly string[]): Line[] {
+function partitions(schema: Struct, { partitionBy: names, snapshot }: Description): Line[] {
   if (names.length === 0) return [];
-  const lines = names.map((name) => lineOf(requireField(schema, [name])));
+  const lines = names.map((name) =>
+    lineOf(requireField(schema, [name]).with({ name: snapshot ? quoteIfNeeded(name) : name })),
+  );
   return [["# Partition Information", "", ""], ["# col_name", "data_type", "comment"], ...lines];
 }
 
@@ -118,7 +120,7 @@ export function describeTable(
   }
   return resultRows(LINES, [
     ...schema.fields.map(lineOf),
-    ...partitions(schema, table.partitionBy),
+    ...partitions(schema, table),
     ...(extended ? [...details(table), ...defaults(schema)] : []),
   ]);
 }

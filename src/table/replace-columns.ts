@@ -3,6 +3,7 @@ import type { Operation, Snapshot } from "../delta/index.js";
 import { AnalysisException, quoteNames } from "../errors/index.js";
 import type { ColumnDefinition, Name } from "../sql/commands/index.js";
 import { type DataType, declaredType, type Field, sameType, type Struct, T } from "../types/index.js";
+import { isIdentity } from "../writer/column-rules.js";
 import { findField } from "../writer/schema-merge.js";
 import type { TableChange } from "../writer/table-change.js";
 import { dropColumns } from "./alter-columns.js";
@@ -67,6 +68,11 @@ export function replaceColumns(
   columns: readonly ColumnDefinition[],
 ): Operation {
   requireDistinctColumns(columns);
+  if (snapshot.schema.fields.some(isIdentity))
+    throw new AnalysisException(
+      "DELTA_IDENTITY_COLUMNS_REPLACE_COLUMN_NOT_SUPPORTED",
+      "REPLACE COLUMNS is not for a table with an identity column. Add, drop and alter its columns one by one.",
+    );
   const computed = columns.find((it) => it.defaultValue ?? it.generatedAs ?? it.identity);
   if (computed) throw refuse([computed.name], "is given a default or a generated value");
   const wanted = T.struct(columns.map(declaredField));

@@ -3,6 +3,7 @@ import {
   type DomainMetadata,
   hasBounds,
   indexedColumns,
+  leavesOf,
   type Snapshot,
   type TableDefinition,
   type Transaction,
@@ -19,7 +20,7 @@ export function clusteringColumns(snapshot: Snapshot): (readonly string[])[] {
   const paths = stored
     ? (JSON.parse(stored.configuration) as { clusteringColumns: string[][] }).clusteringColumns
     : [];
-  const leaves = indexedColumns(snapshot);
+  const leaves = leavesOf(snapshot, snapshot.dataFields);
   return paths.map(
     (path) => leaves.find(({ physicalPath }) => physicalPath.join("\0") === path.join("\0"))?.path ?? path,
   );

@@ -130,14 +130,14 @@ test("a temporary view of a whole Delta table can be changed, and hides a table 
   );
   await spark.range(9, 10).write.insertInto("v");
   expect([await rows("FROM t"), await rows("FROM default.v")]).toEqual([[[1], [2], [3], [9]], []]);
-  for (const part of [
-    frame.filter("id = 1"),
-    frame.toDF("other"),
-    await spark.sql("FROM t VERSION AS OF 0"),
-  ]) {
+  for (const [part, refusal] of [
+    [frame.filter("id = 1"), "DELTA_UNEXPECTED_PARTIAL_SCAN"],
+    [frame.toDF("other"), "DELTA_UNSUPPORTED_SOURCE"],
+    [await spark.sql("FROM t VERSION AS OF 0"), "DELTA_FAILED_SCAN_WITH_HISTORICAL_VERSION"],
+  ] as const) {
     part.createOrReplaceTempView("v");
-    for (const statement of ["DELETE FROM v", "INSERT INTO v VALUES (1)"])
-      await expect(run(statement)).rejects.toEqual(condition("EXPECT_TABLE_NOT_VIEW"));
+    await expect(run("DELETE FROM v")).rejects.toEqual(condition(refusal));
+    await expect(run("INSERT INTO v VALUES (1)")).rejects.toEqual(condition("EXPECT_TABLE_NOT_VIEW"));
   }
 });
 

@@ -65,3 +65,12 @@ test("a clone's properties and paths are not searched for variables", async () =
   await spark.sql(createtab_stmt);
   expect((await objects("DESCRIBE DETAIL c"))[0].properties.get("template")).toBe("at ${day}");
 });
+
+test("a clone of a Parquet table keeps its rows when that table is dropped", async () => {
+  const { rows } = await sessionAfter(
+    "CREATE TABLE p USING parquet PARTITIONED BY (k) AS SELECT 1 AS id, 'a b%' AS k",
+    "CREATE TABLE c SHALLOW CLONE p",
+    "DROP TABLE p",
+  );
+  expect(await rows("FROM c")).toEqual([[1, "a b%"]]);
+});

@@ -1,4 +1,5 @@
 // CREATE, REPLACE and DROP, each read from after its first word.
+import { notSupported } from "../../errors/index.js";
 import { readTimeTravel } from "../from.js";
 import type { Parser } from "../parser.js";
 import type {
@@ -130,21 +131,32 @@ function readViewClause(parser: Parser, scope: ViewScope): ViewClauses | undefin
   );
 }
 
-function seesUsing(parser: Parser): boolean {
-  return parser.peek(parser.sees("(") ? parser.afterParentheses() : 0).key === "USING";
+/** From after the name. Undefined unless USING follows it or its columns. */
+function readViewOfFiles(
+  parser: Parser,
+  view: Pick<StatementOf<"createViewOfFiles">, "name" | "scope" | "mode">,
+): Statement | undefined {
+  if (parser.peek(parser.sees("(") ? parser.afterParentheses() : 0).key !== "USING") return undefined;
+  const columns = parser.sees("(") ? readColumnDefinitions(parser) : [];
+  parser.expect("USING");
+  const format = parser.identifier().toLowerCase();
+  const options = parser.accept("OPTIONS") ? readProperties(parser) : new Map<string, string>();
+  return { kind: "createViewOfFiles", ...view, columns, format, options };
+}
+
+/** An older spelling of a temporary view of files. */
+function readTemporaryTable(parser: Parser, scope: ViewScope): Statement {
+  const view = readViewOfFiles(parser, { name: parser.qualifiedName(), scope, mode: "create" });
+  if (view) return view;
+  throw notSupported("CREATE TEMPORARY TABLE without USING", "Create a temporary view.");
 }
 
 function readCreateView(parser: Parser, mode: CreateMode, scope: ViewScope): Statement {
   if (scope !== "stored" && mode === "createIfNotExists")
     throw parser.error("OPERATION_NOT_ALLOWED", "A temporary view takes no IF NOT EXISTS. Use OR REPLACE.");
   const name = parser.qualifiedName();
-  if (scope !== "stored" && seesUsing(parser)) {
-    const columns = parser.sees("(") ? readColumnDefinitions(parser) : [];
-    parser.expect("USING");
-    const format = parser.identifier().toLowerCase();
-    const options = parser.accept("OPTIONS") ? readProperties(parser) : new Map<string, string>();
-    return { kind: "createViewOfFiles", name, scope, mode, columns, format, options };
-  }
+  const ofFiles = scope !== "stored" && readViewOfFiles(parser, { name, scope, mode });
+  if (ofFiles) return ofFiles;
   const readColumn = (): { name: string; comment?: string } => ({
     name: parser.identifier(),
     comment: readCommentClause(parser),
@@ -182,7 +194,7 @@ export function readCreate(parser: Parser): Statement {
   const temporary = scope !== "stored";
   parser.accept("EXTERNAL");
   refuseForms(parser, "CREATE", OTHER_OBJECTS);
-  if (temporary) refuseForms(parser, "CREATE TEMPORARY", ["TABLE"], "Create a temporary view.");
+  if (temporary && parser.accept("TABLE")) return readTemporaryTable(parser, scope);
   const namespaces = orReplace ? [] : NAMESPACES;
   const what = temporary ? parser.expectOneOf("VIEW") : parser.expectOneOf("TABLE", "VIEW", ...namespaces);
   const ifNotExists = !orReplace && parser.accept("IF", "NOT", "EXISTS");

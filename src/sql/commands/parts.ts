@@ -13,7 +13,13 @@ const RESERVED_PROPERTIES = {
 
 /** A table's name, or the path of a Delta table as a string. */
 export function readTableName(parser: Parser): Name {
-  return parser.peek().kind === "string" ? ["delta", parser.string()] : parser.qualifiedName();
+  return parser.peek().kind === "string" ? ["delta", parser.string()] : readUnhyphenatedName(parser);
+}
+
+export function readUnhyphenatedName(parser: Parser): string[] {
+  const name = parser.qualifiedName();
+  if (!parser.sees("-") || parser.peek().start !== parser.peek(-1).end) return name;
+  throw parser.error("INVALID_IDENTIFIER", "A name with a hyphen must be in backticks.");
 }
 
 export function readPropertyKey(parser: Parser): string {
@@ -106,7 +112,12 @@ function readIdentity(parser: Parser, allowExplicit: boolean): ColumnDefinition[
     parser.expect(start ? "WITH" : "BY");
     identity[start ? "start" : "step"] = readSignedInteger(parser);
   }
-  return identity;
+  if (identity.step !== 0n) return identity;
+  throw parser.error(
+    "IDENTITY_COLUMNS_ILLEGAL_STEP",
+    "An identity column cannot step by 0.",
+    parser.peek(-2),
+  );
 }
 
 export function refuseConstraints(parser: Parser, forms: readonly string[]): void {

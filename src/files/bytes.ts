@@ -2,6 +2,7 @@
 import { createReadStream } from "node:fs";
 import { extname } from "node:path";
 import { pipeline, type Transform } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import zlib from "node:zlib";
 import { notSupported } from "../errors/index.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
@@ -9,6 +10,7 @@ import type { LocalFile } from "./format.js";
 import { inFile } from "./notices.js";
 
 const CHUNK_BYTES = 1 << 18;
+const TAIL_BYTES = 1 << 12;
 const INFLATERS = new Map<string, (options: zlib.ZlibOptions) => Transform>([
   [".gz", zlib.createGunzip],
   [".deflate", zlib.createInflate],
@@ -17,6 +19,13 @@ const OTHER_CODECS = [".bz2", ".lz4", ".snappy", ".zst"];
 
 export function isCompressed({ name }: LocalFile): boolean {
   return INFLATERS.has(extname(name));
+}
+
+/** None for a compressed file, whose end cannot be read alone. */
+export async function readLastBytes(file: LocalFile): Promise<Buffer> {
+  if (isCompressed(file)) return Buffer.alloc(0);
+  const stored = createReadStream(file.localPath, { start: Math.max(0, file.size - TAIL_BYTES) });
+  return buffer(stored).catch((error: unknown) => Promise.reject(inFile(file, error) as Error));
 }
 
 export async function* readBytes(file: LocalFile): AsyncGenerator<Buffer> {

@@ -10,7 +10,7 @@ import { valueWouldBeLost } from "./malformed.js";
 import { failedRead, optionCall, showPath } from "./notices.js";
 
 export const UTF8 = "utf-8";
-const [CR, LF] = [13, 10];
+const [CR, LF, QUOTE] = [13, 10, 34];
 const LINE_ENDS = Object.entries({ "\r\n": /\r\n/, "\r": /\r(?!\n)/, "\n": /(?<!\r)\n/ });
 const SPARK_CHARSETS = ["iso-8859-1", "us-ascii", "utf-16", "utf-16be", "utf-16le", "utf-32", UTF8];
 const DETECTED = [
@@ -39,15 +39,16 @@ export interface FileEncoding {
   readonly marked?: boolean;
   /** The kinds that it has, inside quotes too. Known for UTF-8 only. */
   readonly lineEnds?: ReadonlySet<string>;
+  /** Whether it has a double quote; likewise. */
+  readonly hasQuotes?: boolean;
 }
 
-interface ByteSurvey {
+interface ByteSurvey extends Pick<FileEncoding, "lineEnds" | "hasQuotes"> {
   /** In hex. */
   readonly start: string;
   readonly isUtf8: boolean;
   /** The first bytes that tell encodings apart. */
   readonly sample: Buffer;
-  readonly lineEnds?: ReadonlySet<string>;
 }
 
 interface Decoder {
@@ -134,6 +135,7 @@ async function surveyBytes(file: LocalFile): Promise<ByteSurvey> {
   let start: string | undefined;
   let sample: Buffer | undefined;
   const lineEnds = new Set<string>();
+  let hasQuotes = false;
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of readBytes(file)) {
     start ??= chunk.toString("hex", 0, 8);
@@ -141,11 +143,12 @@ async function surveyBytes(file: LocalFile): Promise<ByteSurvey> {
     const whole = bytes.subarray(0, wholeLength(bytes));
     rest = bytes.subarray(whole.length);
     addLineEnds(whole, lineEnds);
+    hasQuotes ||= chunk.includes(QUOTE);
     if (!isUtf8Text(isUtf8(whole), start)) return { start, isUtf8: false, sample: sample ?? sampleOf(bytes) };
     if (!sample && !isAscii(whole)) sample = sampleOf(whole);
   }
   addLineEnds(rest, lineEnds);
-  return { start: start ?? "", isUtf8: isUtf8(rest), sample: sample ?? rest, lineEnds };
+  return { start: start ?? "", isUtf8: isUtf8(rest), sample: sample ?? rest, lineEnds, hasQuotes };
 }
 
 export async function isUtf8File(file: LocalFile): Promise<boolean> {
@@ -159,8 +162,8 @@ export async function encodingOf(
   { detect, notices, stopsAtLoss }: ReadContext,
 ): Promise<FileEncoding> {
   if (given !== undefined && given !== UTF8) return { name: given, damaged: false };
-  const { start, isUtf8: sound, sample, lineEnds } = await surveyBytes(file);
-  const asUtf8 = { name: UTF8, damaged: !sound, marked: start.startsWith("efbbbf"), lineEnds };
+  const { start, isUtf8: sound, sample, ...facts } = await surveyBytes(file);
+  const asUtf8 = { name: UTF8, damaged: !sound, marked: start.startsWith("efbbbf"), ...facts };
   if (!detect) return asUtf8;
   const other = OTHER_FILES.find(([pattern]) => pattern.test(start));
   if (other) throw failedRead(file, other[1]);

@@ -1,7 +1,7 @@
 // A file's text, piece by piece and line by line.
 import { IllegalArgumentException } from "../errors/index.js";
 import type { Options } from "../settings/options.js";
-import { readBytes } from "./bytes.js";
+import { readBytes, readLastBytes } from "./bytes.js";
 import { decoderFor } from "./encoding.js";
 import type { LocalFile } from "./format.js";
 import { failedRead } from "./notices.js";
@@ -61,6 +61,12 @@ export async function readSample(
     text += piece;
   }
   return { text, whole: true };
+}
+
+/** The end of a file, which may start inside a line. Empty if it is compressed. */
+export async function readTail(file: LocalFile, encoding: string): Promise<string> {
+  const decoder = await decoderFor(encoding);
+  return decoder.write(await readLastBytes(file)) + (decoder.end() ?? "");
 }
 
 /** Lines in batches. Without a `separator`, CR, LF and CRLF each end one. */

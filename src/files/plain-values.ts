@@ -24,9 +24,12 @@ const NUMBERS: Partial<Record<DataType["kind"], string>> = {
   double: String.raw`-?\d{1,30}(?:\.\d{1,30})?(?:[eE][+-]?\d{1,2})?`,
 };
 
-/** Tests whole records against a regular expression. If that or a record is too long, the record does not pass. */
-export function recordTest(source: string): (text: string) => boolean {
-  if (source.length > MAX_PATTERN_LENGTH) return () => false;
+/**
+ * Tests whole records against a regular expression. If that or a record is too long, the record does not pass.
+ * Look-aheads of `guardLength` in all do not count, so that they send no wide file the slow way.
+ */
+export function recordTest(source: string, guardLength = 0): (text: string) => boolean {
+  if (source.length - guardLength > MAX_PATTERN_LENGTH) return () => false;
   const pattern = new RegExp(`^${source}$`);
   return (text) => text.length <= MAX_PLAIN_LENGTH && pattern.test(text);
 }

@@ -189,3 +189,9 @@ test.each(["parquet", "csv"])(
     expect(fs.existsSync("plain/_delta_log")).toBe(false);
   },
 );
+
+test("a key that pandas wrote as 1.0 is the 1 of a later file", async () => {
+  const { json } = commandLine({ "a.csv": "id,v\n1.0,a\n2.0,b\n", "b.csv": "id,v\n1,c\n" });
+  await json("merge", "a.csv", "t", "-k", "id");
+  expect(await json("merge", "b.csv", "t", "-k", "id")).toMatchObject([{ inserted: 0, updated: 1 }]);
+});

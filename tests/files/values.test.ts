@@ -190,6 +190,16 @@ test.each([false, true])("a written column of a|b comes back whole (header %s)",
   expect(await sortedRows(spark.read.csv(folder, { header }))).toEqual([["a|b"], ["c|d"]]);
 });
 
+test("a last row of totals is named, and stays", async () => {
+  const warnings = capturedWarnings();
+  const count = async (last) =>
+    (await newSession().read.csv(fileWith(`a,b,n\nx,y,1\nz,y,2\n${last}\n`))).count();
+  expect(await count("Total,France,3")).toBe(4);
+  expect(warnings).toEqual([]);
+  expect(await count("Total,,3")).toBe(4);
+  expect(warnings).toEqual([expect.stringMatching(/^The last row .*totals/)]);
+});
+
 test("a misspelt mode is refused", async () => {
   const read = async () => (await newSession().read.csv(fileWith("a\n"), { mode: "FAILFST" })).collect();
   await expect(read()).rejects.toThrow(/Did you mean FAILFAST/);

@@ -26,6 +26,8 @@ export interface Wanted {
 
 const MAX_PRECISION = 38;
 const EXTRA_SCALE = 12;
+/** As pandas writes a column of integers that has a null. */
+const WHOLE_WITH_POINT = String.raw`^-?\d{1,15}([.,]00?)?$`;
 const UNNAMED = /^_c\d+$/;
 
 /** The known type, with any nested fields that only the file has, so that they are not dropped unseen. */
@@ -47,12 +49,10 @@ function withMorePlaces(type: DataType): DataType {
   return DecimalType(type.precision + extra, type.scale + extra);
 }
 
-/** Later files will bring larger numbers. Digits beyond a long are an identifier, and as keys 1.1 and 1.10 differ. */
-function newCsvType({ name, dataType }: StructField, { keys }: Wanted): DataType {
-  if (dataType.kind === "integer") return LongType();
-  return dataType.kind === "decimal" || (dataType.kind === "double" && keys.includes(name))
-    ? StringType()
-    : dataType;
+/** Later files will bring larger numbers, and digits beyond a long are an identifier. */
+function newCsvType(type: DataType): DataType {
+  if (type.kind === "integer") return LongType();
+  return type.kind === "decimal" ? StringType() : type;
 }
 
 function wouldChange(name: string, type: DataType, value: string | undefined): Error {
@@ -71,7 +71,7 @@ async function readText(file: SourceFile, own: StructType, wanted: Wanted): Prom
   const found = isCsv && own.names.some((name) => !knownType(name)) ? await file.inferSchema() : own;
   const fields = found.fields.map((field) => {
     const known = knownType(field.name);
-    const guessed = isCsv ? newCsvType(field, wanted) : field.dataType;
+    const guessed = isCsv ? newCsvType(field.dataType) : field.dataType;
     return StructField(field.name, known ? overlay(known, field.dataType) : guessed);
   });
 
@@ -79,9 +79,19 @@ async function readText(file: SourceFile, own: StructType, wanted: Wanted): Prom
   const doubted = fields.filter(({ name }) => findField(stored, name) && !findField(declared, name));
   const text = await file.read(StructType(fields.map(({ name }) => StructField(name, StringType()))));
   const lost = await lostText(text, doubted);
+  const floatingKeys = fields.filter(
+    ({ name, dataType }) =>
+      isCsv && dataType.kind === "double" && wanted.keys.includes(name) && !knownType(name),
+  );
+  const fractions = await examplesOf(
+    text,
+    floatingKeys.map(({ name }) => [name, F.not(column(name).rlike(WHOLE_WITH_POINT))]),
+  );
   const safeType = (field: StructField): DataType => {
     const { name, dataType } = field;
     if (lost.has(name)) throw wouldChange(name, dataType, lost.get(name));
+    // As keys 1.1 and 1.10 differ, but 1.0 is the 1 of a later file.
+    if (floatingKeys.includes(field)) return fractions.has(name) ? StringType() : LongType();
     return doubted.includes(field) ? withMorePlaces(dataType) : dataType;
   };
   return file.read(StructType(fields.map((field) => StructField(field.name, safeType(field)))));

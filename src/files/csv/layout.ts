@@ -9,6 +9,7 @@ import { detectQuoting, withDoubledQuotes } from "./quoting.js";
 import type { CsvLayout } from "./records.js";
 import { detectShape, type Shape } from "./shape.js";
 import { decimalMarkOf } from "./spellings.js";
+import { warnOfTotals } from "./totals.js";
 
 /** In what Spark or lakeframe wrote, a row of nulls or a space in a name is meant. */
 const WRITTEN_BY_SPARK = /^part-\d+-[\da-f]{8}-/;
@@ -123,7 +124,8 @@ async function withQuoting(layout: CsvLayout, { file, context }: Detection): Pro
   const double = !["escape", "charToEscapeQuoteEscaping", "unescapedQuoteHandling"].some((key) =>
     options.has(key),
   );
-  if (dialect.quote === "\0" || (!double && options.has("multiLine"))) return layout;
+  const isUnquoted = dialect.quote === "\0" || (dialect.quote === '"' && layout.encoding.hasQuotes === false);
+  if (isUnquoted || (!double && options.has("multiLine"))) return layout;
   const { doubled, spansLines } = await detectQuoting(
     readLines(file, layout.encoding.name, layout.lineSep),
     dialect,
@@ -175,5 +177,7 @@ export async function layoutOf(
   const lineEnd = unquoted.includes("\r\n") ? "\r\n" : (LINE_END.exec(unquoted)?.[0] ?? layout.lineEnd);
   const lines = text.split(layout.lineSep ?? LINE_END).slice(0, whole ? undefined : -1);
   const detection = { file, context, names };
-  return withQuoting(withShape({ ...layout, lineEnd }, lines, detection), detection);
+  const found = await withQuoting(withShape({ ...layout, lineEnd }, lines, detection), detection);
+  if (!WRITTEN_BY_SPARK.test(file.name)) await warnOfTotals(file, found, context.notices);
+  return found;
 }

@@ -19,22 +19,21 @@ export function plainCell(type: DataType, { options, settings }: ReadContext): C
   return plainNumber(type) ?? plainDatetime(type, options, settings);
 }
 
-/** `guard` is a look-ahead, which the engine lacks, so the result is only for `plainRecords`. */
-export function guarded(plain: CellPattern, guard: string): CellPattern {
-  return typeof plain === "string" ? guard + plain : plain;
-}
-
 function isPlainDialect({ separator, quote, escape, escapeOfEscape }: Dialect): boolean {
   const escapes =
     escape === quote ? escapeOfEscape === undefined : escape === "\\" && escapeOfEscape === escape;
   return separator.length === 1 && ",;|\t^~\x01\x1f".includes(separator) && `"'`.includes(quote) && escapes;
 }
 
-/** Tests whether a record has exactly these columns, soundly quoted. Where that cannot be told, none has. */
+/**
+ * Tests whether a record has exactly these columns, soundly quoted. Where that cannot be told, none has.
+ * A cell that starts with what its column's `exceptions` match is not plain.
+ */
 export function plainRecords(
   columns: readonly CellPattern[],
   dialect: Dialect,
   { options }: ReadContext,
+  exceptions: readonly (string | undefined)[] = [],
 ): (text: string) => boolean {
   const nullValue = options.get("nullValue") ?? "";
   if (!isPlainDialect(dialect) || /[^\w\\/.#?<>()-]/.test(nullValue)) return () => false;
@@ -55,5 +54,6 @@ export function plainRecords(
     if (nullValue !== "") return `(?:${none}${end}|(?!${none}${end})(?:${value}))`;
     return `(?:${value}${emptyIsNull ? `${quote}${quote}|` : ""})`;
   });
-  return recordTest(cells.join(separator));
+  const guards = cells.map((_, index) => (exceptions[index] ? `(?!${quote}?(?:${exceptions[index]}))` : ""));
+  return recordTest(cells.map((cell, index) => guards[index] + cell).join(separator), guards.join("").length);
 }

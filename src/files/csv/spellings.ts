@@ -27,8 +27,7 @@ const SPACES = String.raw` \u00a0\u202f'\u2019`;
 /** An IP address, which would pass for a number with points between thousands. */
 const ADDRESS = /^(?:[12]?\d?\d\.){3}[12]\d\d$/;
 
-const POINT_OR_THOUSANDS = String.raw`[+-]?[1-9]\d{0,2}\.\d{3}(?![\deE])`;
-export const NO_POINT_OR_THOUSANDS = `(?!${POINT_OR_THOUSANDS})`;
+export const POINT_OR_THOUSANDS = String.raw`[+-]?[1-9]\d{0,2}\.\d{3}(?![\deE])`;
 const STARTS_WITH_POINT_OR_THOUSANDS = new RegExp(String.raw`^\s*${POINT_OR_THOUSANDS}`);
 
 export function isPointOrThousands(text: string): boolean {

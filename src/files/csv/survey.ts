@@ -1,5 +1,5 @@
 // Goes through a file once, to learn whether the engine can scan it and which columns need JavaScript even so.
-import type { Struct } from "../../types/index.js";
+import { isIntegral, isNumeric, type Struct } from "../../types/index.js";
 import { cellFault, type CellReader, cellText } from "../../values/csv/index.js";
 import type { Fault } from "../../values/record/index.js";
 import { UTF8 } from "../encoding.js";
@@ -7,6 +7,7 @@ import type { LocalFile, ReadContext } from "../format.js";
 import type { TextRecord } from "../lines.js";
 import { ANY_TEXT, type CellPattern, plainRecords } from "./plain.js";
 import { cellsReader, type CsvLayout, isDataRecord, rawRecords } from "./records.js";
+import { isPointOrThousands, POINT_OR_THOUSANDS } from "./spellings.js";
 
 export interface ColumnPlan {
   readonly plain: CellPattern;
@@ -42,10 +43,17 @@ export async function surveyFile(
 ): Promise<Survey | undefined> {
   // The engine would give a comment as a row, and joined lines hide them.
   if (!engineReads(file, layout) || (layout.multiLine && layout.dialect.comment)) return undefined;
+  // The engine may read 1.250 only once its column has been looked at.
+  const doubted = table.fields.map(({ dataType }) =>
+    context.asMeant && layout.doubtsPoints && isNumeric(dataType) && !isIntegral(dataType)
+      ? POINT_OR_THOUSANDS
+      : undefined,
+  );
   const isPlain = plainRecords(
     columns.map(({ plain }) => plain),
     layout.dialect,
     context,
+    doubted,
   );
   const isSound = plainRecords(
     columns.map(() => ANY_TEXT),
@@ -64,7 +72,7 @@ export async function surveyFile(
     let faults: Map<number, Fault> | undefined;
     for (const { ordinal, read, pattern } of checked) {
       const text = textOf(cells[ordinal]);
-      if (text === null || pattern.test(text)) continue;
+      if (text === null || (pattern.test(text) && !(doubted[ordinal] && isPointOrThousands(text)))) continue;
       survey.irregular.add(ordinal);
       if (read(cells[ordinal]) === undefined)
         (faults ??= new Map()).set(ordinal, cellFault(cells[ordinal], table, ordinal));

@@ -6,7 +6,7 @@ import type { LocalFile, ReadContext } from "../format.js";
 import { perFile } from "../local-files.js";
 import { failedRead, optionCall, showPath } from "../notices.js";
 import { type Placement, placementOf } from "./header.js";
-import { guarded, plainCell } from "./plain.js";
+import { plainCell } from "./plain.js";
 import {
   chooseReading,
   ColumnReadings,
@@ -15,7 +15,7 @@ import {
   observeColumns,
 } from "./readings.js";
 import type { CsvLayout } from "./records.js";
-import { NO_POINT_OR_THOUSANDS, type Spelling, spellingsFor } from "./spellings.js";
+import { type Spelling, spellingsFor } from "./spellings.js";
 import { type ColumnPlan, type Survey, surveyFile } from "./survey.js";
 
 export interface FilePlan {
@@ -88,12 +88,7 @@ export class CsvTable {
     const layout = await this.layoutOf(file);
     const placement = await placementOf(file, layout, schema, this.declared, context);
     const { own, positions } = placement;
-    // The engine may read 1.250 only once its column has been looked at.
-    const guard = context.asMeant && layout.doubtsPoints ? NO_POINT_OR_THOUSANDS : "";
-    const columns = this.#columns(placement, []).map(({ plain, read }): ColumnPlan => ({
-      plain: guarded(plain, guard),
-      read,
-    }));
+    const columns = this.#columns(placement, []);
     const survey = surveyed ? await surveyFile(file, layout, own, columns, context) : undefined;
     if (!context.asMeant) this.#warnOfDecimalCommas(file, layout);
 

@@ -1,12 +1,12 @@
 // The types of CSV columns: Spark's, and where values are read as meant, those that keep them.
 import { type DataType, T } from "../../types/index.js";
 import { cellText, CsvInference } from "../../values/csv/index.js";
-import { changesText, unchangedNumberGuard } from "../../values/record/index.js";
+import { changedNumberStart, changesText } from "../../values/record/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { showPath } from "../notices.js";
 import type { Placement } from "./header.js";
 import { KeptType, observeKept } from "./kept-types.js";
-import { guarded, plainCell, plainRecords } from "./plain.js";
+import { plainCell, plainRecords } from "./plain.js";
 import {
   chooseReading,
   ColumnReadings,
@@ -15,7 +15,7 @@ import {
   observeColumns,
 } from "./readings.js";
 import { cellsReader, type CsvLayout, dataRecords } from "./records.js";
-import { isPointOrThousands, NO_POINT_OR_THOUSANDS, spellingsFor } from "./spellings.js";
+import { isPointOrThousands, POINT_OR_THOUSANDS, spellingsFor } from "./spellings.js";
 
 /** What one file shows of one column. */
 interface Column {
@@ -58,13 +58,16 @@ export class TypeFinder {
   /** Tests for the records that would add nothing to what is known of the columns. */
   #skimmer(columns: readonly Column[], layout: CsvLayout): (text: string) => boolean {
     const { context } = this;
-    const patterns = columns.map(({ type, changes, hasDoubtfulPoint }) => {
-      const plain = type.kind === "decimal" ? undefined : plainCell(type, context);
-      if (!context.asMeant) return plain;
-      const point = layout.doubtsPoints && !hasDoubtfulPoint ? NO_POINT_OR_THOUSANDS : "";
-      return guarded(plain, (changes ? "" : unchangedNumberGuard(type)) + point);
+    const patterns = columns.map(({ type }) =>
+      type.kind === "decimal" ? undefined : plainCell(type, context),
+    );
+    const exceptions = columns.map(({ type, changes, hasDoubtfulPoint }) => {
+      const doubtsPoint = layout.doubtsPoints && type.kind === "double" && !hasDoubtfulPoint;
+      return [!changes && changedNumberStart(type), doubtsPoint && POINT_OR_THOUSANDS]
+        .filter(Boolean)
+        .join("|");
     });
-    return plainRecords(patterns, layout.dialect, context);
+    return plainRecords(patterns, layout.dialect, context, context.asMeant ? exceptions : []);
   }
 
   async #survey(file: LocalFile, layout: CsvLayout, width: number): Promise<Column[]> {

@@ -1,7 +1,7 @@
 // Regular expressions for lines of JSON that hold a given type plainly, with their keys in the type's order.
 import type { DataType, Struct } from "../../types/index.js";
 import { escapeRegExp } from "../../values/csv/index.js";
-import { unchangedNumberGuard } from "../../values/record/index.js";
+import { LONG_NUMBER } from "../../values/record/index.js";
 import type { ReadContext } from "../format.js";
 import { decimalPattern, plainDatetime, plainNumber, recordTest } from "../plain-values.js";
 
@@ -34,8 +34,7 @@ function scalarPattern(
     }
     default: {
       const [number, datetime] = [plainNumber(type), plainDatetime(type, options, settings)];
-      const guard =
-        asMeant && purpose === "inference" && type.kind === "double" ? unchangedNumberGuard(type) : "";
+      const guard = asMeant && purpose === "inference" && type.kind === "double" ? `(?!${LONG_NUMBER})` : "";
       return number ? NUMBER_START + guard + number : datetime && `"${datetime}"`;
     }
   }
@@ -59,5 +58,6 @@ function valuePattern(type: DataType, purpose: Purpose, context: ReadContext): s
 
 /** Where the type is too large for a regular expression, no line passes. */
 export function plainLines(type: Struct, purpose: Purpose, context: ReadContext): (text: string) => boolean {
-  return recordTest(` *${objectPattern(type, purpose, context)} *`);
+  const source = ` *${objectPattern(type, purpose, context)} *`;
+  return recordTest(source, source.length - source.replaceAll(LONG_NUMBER, "").length);
 }

@@ -39,10 +39,13 @@ export function hasTooManyDigits(text: string): boolean {
   return text.length > 15 && ROUNDED.test(text);
 }
 
-/** Put before the pattern of a plain number, it lets none pass that the type would change. For JavaScript only. */
-export function unchangedNumberGuard({ kind }: DataType): string {
-  if (kind === "integer" || kind === "long") return String.raw`(?!-?0\d)`;
-  return kind === "double" ? String.raw`(?!-?(?:0(?:\d|\.0*[1-9]\d{17})|\d+E\d|\d{14}|[1-9][\d.]{18}))` : "";
+/** Matches the start of every plain number that a double would round, and of a few more. */
+export const LONG_NUMBER = String.raw`-?(?:[1-9](?:\d{13}|[\d.]{18})|0\.0*[1-9]\d{17})`;
+
+/** Likewise for all that the type would change. */
+export function changedNumberStart({ kind }: DataType): string | undefined {
+  if (kind === "integer" || kind === "long") return String.raw`-?0\d`;
+  return kind === "double" ? String.raw`-?0\d|\d+E\d|${LONG_NUMBER}` : undefined;
 }
 
 function misreadPattern(type: DataType, options: Options): RegExp | undefined {

@@ -77,10 +77,11 @@ export class ServerSettings {
     const pairs = keys.filter((key) => wanted.has(key)).map((key) => ({ key, value: wanted.get(key)! }));
     const first = pairs.filter(({ key, value }) => this.#first.get(key) === value);
     const reply = first.length > 0 ? await configure({ set: { pairs: first, silent: true } }) : undefined;
+    const hide = client.secrets.hider({});
     for (const warning of reply?.warnings ?? [])
       if (warning.startsWith("Failed to set") && !STATIC.test(warning))
-        // The server repeats the value, which may be a secret.
-        warn("CONNECT_SETTING_REFUSED", warning.replace(/^(Failed to set \S+) to .* due to /s, "$1: "));
+        // The server repeats the value, which may be a secret under any name.
+        warn("CONNECT_SETTING_REFUSED", hide(warning.replace(/^(Failed to set \S+) to .* due to /s, "$1: ")));
     for (const pair of pairs.filter((it) => !first.includes(it))) {
       await configure({ set: { pairs: [pair] } }).catch((error: unknown) => {
         if (isConnectionError(error)) throw error;

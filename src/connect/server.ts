@@ -43,7 +43,7 @@ export class Server {
   }
 
   static async open(session: SessionState, address: Address): Promise<Server> {
-    return new Server(session, await Client.open(address, session.settings));
+    return new Server(session, await Client.open(address, () => session.settings));
   }
 
   get isIdle(): boolean {

@@ -8,6 +8,7 @@ import { condition, temporaryFolder } from "../support/session.js";
 import { batch, finish, sessionAt, sparkError, startMock } from "./mock-server.js";
 import { startProxy } from "./proxy.js";
 
+const ONE_TRY = { "lakeframe.connect.retries": 0 };
 const answer = { ExecutePlan: (call) => finish(call, batch("1", 7n)) };
 const ids = async (frame) => (await frame.collect()).map(({ id }) => id);
 const append = (spark) => spark.range(1).write.format("delta").mode("append").save("/orders");
@@ -57,8 +58,10 @@ test("TLS checks the server's certificate, and the token goes with every request
   const keys = [{ private_key: Buffer.from(pair.private), cert_chain: Buffer.from(pair.cert) }];
   const mock = await startMock(answer, grpc.ServerCredentials.createSsl(null, keys));
   const address = `${mock.address}/;use_ssl=true;token=secret`;
-  await expect(ids(sessionAt(address).range(1))).rejects.toThrow(/CONNECTION_FAILED.*self.signed/s);
-  await expect(ids(sessionAt(mock.address).range(1))).rejects.toEqual(condition("CONNECT.CONNECTION_FAILED"));
+  await expect(ids(sessionAt(address, ONE_TRY).range(1))).rejects.toThrow(/CONNECTION_FAILED.*self.signed/s);
+  await expect(ids(sessionAt(mock.address, ONE_TRY).range(1))).rejects.toEqual(
+    condition("CONNECT.CONNECTION_FAILED"),
+  );
   expect(mock.requests).toEqual([]);
 
   const file = `${temporaryFolder()}/ca.pem`;
@@ -138,7 +141,7 @@ describe("a broken connection", () => {
     const mock = await startMock({
       Config: () => failures-- > 0 && Promise.reject({ code: grpc.status.UNAVAILABLE, details: "" }),
     });
-    const spark = sessionAt(mock.address, { "spark.sql.session.timeZone": "Asia/Tokyo" });
+    const spark = sessionAt(mock.address, { "spark.sql.session.timeZone": "Asia/Tokyo", ...ONE_TRY });
     spark.range(1).createTempView("v");
     await expect(spark.catalog.clearCache()).rejects.toEqual(condition("CONNECT.CONNECTION_FAILED"));
     await spark.catalog.clearCache();
@@ -180,10 +183,15 @@ describe("cancelling", () => {
     return outcome;
   }
 
+  const stop = async (call) =>
+    void call.emit("error", await sparkError("", { errorClass: "OPERATION_CANCELED" }));
+
   test("interrupts the operation, and rejects with the signal's reason", async () => {
-    const stop = async (call) =>
-      void call.emit("error", await sparkError("", { errorClass: "OPERATION_CANCELED" }));
-    expect(await cancelled(append, stop)).toBe("enough");
+    expect(await cancelled((spark) => ids(spark.range(1)), stop)).toBe("enough");
+  });
+
+  test("says that an interrupted write may have committed", async () => {
+    expect(await cancelled(append, stop)).toMatch(/OUTCOME_UNKNOWN.*interrupted/);
   });
 
   test("does not hide a write that the server finished", async () => {

@@ -26,16 +26,18 @@ export function finish(call, ...responses: object[]) {
   call.end();
 }
 
-/** An error as Spark reports it. */
-export async function sparkError(details: string, info: Record<string, string>) {
+/** An error with one of gRPC's standard details. */
+export async function richError(code: grpc.status, details: string, type: string, detail: object) {
   const { encode } = await loadLibraries();
-  const value = encode("ErrorInfo", { metadata: info });
+  const packed = { type: `type.googleapis.com/google.rpc.${type}`, value: encode(type, detail) };
   const metadata = new grpc.Metadata();
-  metadata.set(
-    "grpc-status-details-bin",
-    Buffer.from(encode("Status", { details: [{ type: "type.googleapis.com/google.rpc.ErrorInfo", value }] })),
-  );
-  return { code: grpc.status.INTERNAL, details, metadata };
+  metadata.set("grpc-status-details-bin", Buffer.from(encode("Status", { details: [packed] })));
+  return { code, details, metadata };
+}
+
+/** An error as Spark reports it. */
+export function sparkError(details: string, info: Record<string, string>) {
+  return richError(grpc.status.INTERNAL, details, "ErrorInfo", { metadata: info });
 }
 
 /** A handler of a stream gets the call. Any other gives its reply, or throws a status. */

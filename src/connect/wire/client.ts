@@ -1,4 +1,4 @@
-// One session's calls to a Spark Connect server. Nothing here sends a request twice.
+// One session's calls to a Spark Connect server. Only a call that changes no data is ever repeated.
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type {
@@ -14,6 +14,8 @@ import type { Address } from "../address.js";
 import { CONNECTION_FAILED, serverError, summaryOf } from "./errors.js";
 import { type Libraries, loadLibraries } from "./libraries.js";
 import type { ExecuteResponse, Replies, TextMap } from "./protocol.js";
+import { pause, retryLimit } from "./retries.js";
+import { SentSecrets } from "./secrets.js";
 
 const SERVICE = "/spark.connect.SparkConnectService/";
 const CA_FILE = "lakeframe.connect.caFile";
@@ -46,20 +48,24 @@ export class Client {
   #serverSession: string | undefined;
   readonly #session: string;
   readonly #sideCalls = new Set<Promise<unknown>>();
+  readonly secrets: SentSecrets;
+  readonly #closing = new AbortController();
 
   private constructor(
     private readonly libraries: Libraries,
     private readonly channel: Channel,
     readonly address: Address,
+    private readonly settings: () => Settings,
   ) {
+    this.secrets = new SentSecrets(address.headers);
     this.#session = address.sessionId ?? randomUUID();
   }
 
-  static async open(address: Address, settings: Settings): Promise<Client> {
+  static async open(address: Address, settings: () => Settings): Promise<Client> {
     const libraries = await loadLibraries();
     const channel = new libraries.grpc.Client(
       `dns:${address.authority}`,
-      await credentialsFor(libraries, address, settings),
+      await credentialsFor(libraries, address, settings()),
       {
         "grpc.enable_retries": 0,
         "grpc.enable_http_proxy": address.isLoopback ? 0 : 1,
@@ -71,7 +77,7 @@ export class Client {
         "grpc.max_receive_message_length": address.maxMessageBytes ?? MAX_MESSAGE_BYTES,
       },
     );
-    return new Client(libraries, channel, address);
+    return new Client(libraries, channel, address, settings);
   }
 
   #headers(): Metadata {
@@ -89,6 +95,7 @@ export class Client {
       user: { id: userId },
       client: userAgent,
     };
+    this.secrets.note(request);
     return this.libraries.encode(`${method}Request`, { ...common, ...request });
   }
 
@@ -124,17 +131,36 @@ export class Client {
     });
   }
 
+  /** For a call that is safe to repeat. */
   async call<Method extends keyof Replies>(
     method: Method,
     request: object,
     signal?: AbortSignal,
   ): Promise<Replies[Method]> {
-    try {
-      return await this.#unary(method, request, signal);
-    } catch (error) {
-      signal?.throwIfAborted();
-      throw await this.explain(error as ServiceError);
+    for (let failures = 0; ; failures++) {
+      try {
+        return await this.#unary(method, request, signal);
+      } catch (thrown) {
+        const error = thrown as ServiceError;
+        const repeats = this.isPassing(error) && (await this.waitToRetry(failures, error, signal));
+        signal?.throwIfAborted();
+        if (!repeats) throw await this.explain(error, request);
+      }
     }
+  }
+
+  /** False where the retries are used up, or the session or the work ends meanwhile. */
+  async waitToRetry(
+    failures: number,
+    error: ServiceError,
+    signal: AbortSignal | undefined,
+  ): Promise<boolean> {
+    const asked = this.#askedPause(error);
+    const hasAnswered = this.#serverSession !== undefined || asked !== undefined;
+    if (failures >= retryLimit(this.settings(), hasAnswered)) return false;
+    const ended = AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]);
+    await pause(failures, asked ?? 0, ended);
+    return !ended.aborted;
   }
 
   /** For a call whose failure does no harm. It gives undefined then. */
@@ -161,7 +187,7 @@ export class Client {
     );
   }
 
-  #sparkInfo({ metadata }: ServiceError): TextMap | undefined {
+  #detail<Detail>({ metadata }: ServiceError, name: string): Detail | undefined {
     const { decode } = this.libraries;
     const [status] = metadata?.get("grpc-status-details-bin") ?? [];
     if (!status) return undefined;
@@ -169,40 +195,71 @@ export class Client {
       "Status",
       status as Buffer,
     );
-    const info = details.find(({ type }) => type.endsWith("/google.rpc.ErrorInfo"));
-    return info && decode<{ metadata?: TextMap }>("ErrorInfo", info.value).metadata;
+    const detail = details.find(({ type }) => type.endsWith(`/google.rpc.${name}`));
+    return detail && decode<Detail>(name, detail.value);
   }
 
-  /** Whether the connection failed, so that the server may know more than has arrived. */
-  isBroken(error: ServiceError): boolean {
-    const { UNAVAILABLE, CANCELLED, INTERNAL } = this.libraries.grpc.status;
-    return [UNAVAILABLE, CANCELLED, INTERNAL].includes(error.code) && this.#sparkInfo(error) === undefined;
+  /** A gateway may describe its errors in the same way, but names no class. */
+  #sparkInfo(error: ServiceError): TextMap | undefined {
+    const info = this.#detail<{ metadata?: TextMap }>(error, "ErrorInfo")?.metadata;
+    return info?.classes || info?.errorClass ? info : undefined;
   }
 
-  /** The error that the user should see for a call that failed. */
-  async explain(error: ServiceError): Promise<Error> {
-    if (error.code === undefined) return error;
+  /** In milliseconds, where the answer says to try again. */
+  #askedPause(error: ServiceError): number | undefined {
+    const info = this.#detail<{ delay?: { seconds?: number; nanos?: number } }>(error, "RetryInfo");
+    return info && (info.delay?.seconds ?? 0) * 1000 + (info.delay?.nanos ?? 0) / 1e6;
+  }
+
+  /** Whether Spark itself speaks, rather than the connection or a proxy. */
+  isFromSpark(error: ServiceError): boolean {
+    return this.#sparkInfo(error) !== undefined;
+  }
+
+  isDenial({ code }: ServiceError): boolean {
+    const { UNAUTHENTICATED, PERMISSION_DENIED } = this.libraries.grpc.status;
+    return code === UNAUTHENTICATED || code === PERMISSION_DENIED;
+  }
+
+  #isBroken(error: ServiceError): boolean {
+    const { UNAVAILABLE, CANCELLED, INTERNAL, DEADLINE_EXCEEDED } = this.libraries.grpc.status;
+    return (
+      [UNAVAILABLE, CANCELLED, INTERNAL, DEADLINE_EXCEEDED].includes(error.code) && !this.isFromSpark(error)
+    );
+  }
+
+  /** Whether asking again may help. A cursor is disconnected when a later call overtakes its own. */
+  isPassing(error: ServiceError): boolean {
+    return (
+      this.#isBroken(error) ||
+      this.#askedPause(error) !== undefined ||
+      (this.isFromSpark(error) && error.details.startsWith("[INVALID_CURSOR.DISCONNECTED]"))
+    );
+  }
+
+  /** The error that the user should see for a request that failed. */
+  async explain(error: ServiceError, request: object): Promise<Error> {
+    if (typeof error.code !== "number") return error;
+    const hide = this.secrets.hider(request);
     const info = this.#sparkInfo(error);
     if (info) {
       const full = info.errorId
         ? await this.sideCall("FetchErrorDetails", { error: info.errorId })
         : undefined;
       return full?.errors.length
-        ? serverError(full.errors, full.first)
-        : serverError([summaryOf(error.details, info)]);
+        ? serverError(full.errors, hide, full.first)
+        : serverError([summaryOf(error.details, info)], hide);
     }
     const { status } = this.libraries.grpc;
-    const { authority, headers } = this.address;
-    // A server or a proxy may quote the header that it refuses.
-    const token = headers.get("authorization")?.replace("Bearer ", "");
-    const said = escapeControls(token ? error.details.replaceAll(token, "***") : error.details);
+    const { authority } = this.address;
+    const said = escapeControls(hide(error.details));
     const details = `${status[error.code]}: ${said}`;
-    if (error.code === status.UNAUTHENTICATED || error.code === status.PERMISSION_DENIED)
+    if (this.isDenial(error))
       return new SparkException(
         "CONNECT.ACCESS_DENIED",
         `The Spark Connect server at ${authority} refuses access. Check the token. (${details})`,
       );
-    if (this.isBroken(error))
+    if (this.#isBroken(error))
       return new SparkException(
         CONNECTION_FAILED,
         `Cannot reach a Spark Connect server at ${authority}. Check the address and use_ssl. (${details})`,
@@ -221,6 +278,7 @@ export class Client {
 
   /** Ends the session on the server, with all that still runs in it. */
   async close(): Promise<void> {
+    this.#closing.abort();
     await Promise.all(this.#sideCalls);
     if (this.#serverSession !== undefined) await this.sideCall("ReleaseSession", {});
     this.channel.close();

@@ -40,20 +40,26 @@ export function isConnectionError(error: unknown): boolean {
 }
 
 /** `errors` lead from one to its cause. The first that has a condition speaks for all. */
-export function serverError(errors: readonly WireError[], position = 0): spark.PySparkException {
+export function serverError(
+  errors: readonly WireError[],
+  hide: (said: string) => string,
+  position = 0,
+): spark.PySparkException {
   const { classes, message = "", cause: next, spark: details } = errors[position];
-  const cause = next === undefined || next <= position ? undefined : serverError(errors, next);
+  const cause = next === undefined || next <= position ? undefined : serverError(errors, hide, next);
   if (!details?.condition && cause && cause.condition !== "SERVER_ERROR") return cause;
   const known = classes.map((name) => CLASSES.get(name.split(".").at(-1)!)).find(Boolean);
   const condition = details?.condition || "SERVER_ERROR";
   // A failed analysis ends with the whole plan, which is full of generated names.
   const said = known === spark.AnalysisException ? message.replace(/;\n[^]*$/, "") : message;
-  const text = said.replace(`[${condition}] `, "").trim().split("\n").map(escapeControls).join("\n");
+  const text = hide(said).replace(`[${condition}] `, "").trim().split("\n").map(escapeControls).join("\n");
   return new (known ?? spark.SparkException)(
     condition,
     details?.condition ? text : `${classes[0]}: ${text}`,
     {
-      parameters: details?.parameters,
+      parameters: Object.fromEntries(
+        Object.entries(details?.parameters ?? {}).map(([name, value]) => [name, hide(value)]),
+      ),
       sqlState: details?.sqlState,
       cause,
     },

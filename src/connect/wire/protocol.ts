@@ -149,6 +149,10 @@ message Status {
   repeated Detail details = 3;
 }
 message ErrorInfo { map<string, string> metadata = 3; }
+message RetryInfo {
+  message Duration { optional int64 seconds = 1; optional int32 nanos = 2; }
+  optional Duration delay = 1;
+}
 `;
 
 export type TextMap = Readonly<Record<string, string>>;

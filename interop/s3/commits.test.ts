@@ -1,5 +1,6 @@
 // No commit is lost or doubled, whoever else writes and whatever the network does.
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { inspect, promisify } from "node:util";
 import { DeltaTable, functions as F } from "lakeframe";
 import { expect, test } from "vitest";
@@ -103,8 +104,8 @@ test("where the store stays away after a commit, the error says that it may exis
   const { spark, proxy } = await watchedSession({ "spark.hadoop.fs.s3a.retry.limit": "2" });
   await append(spark, path, 0);
   proxy.fault = (request) =>
-    isCommit(request) ? "drop reply" : request.method === "HEAD" ? { refuse: 503 } : undefined;
-  await expect(append(spark, path, 1)).rejects.toThrow(/HTTP 503, 3 attempts.*may have been written/);
+    isCommit(request) ? "drop reply" : proxy.faults > 0 ? { refuse: 503 } : undefined;
+  await expect(append(spark, path, 1)).rejects.toEqual(condition("COMMIT_OUTCOME_UNKNOWN"));
   expect(await versionsAndIds(path)).toEqual({ versions: 2, ids: [0, 1] });
 });
 
@@ -146,6 +147,19 @@ test("a large file goes up in parts, each retried, and a failed upload is aborte
   await expect(data.write.mode("overwrite").save(path)).rejects.toEqual(condition("STORAGE_ERROR"));
   expect(await bucket.keys()).toEqual(before);
   expect((await bucket.s3.listMultipartUploads({ Bucket: bucket.name })).Uploads ?? []).toEqual([]);
+});
+
+test("a bucket with Object Lock takes a table", async () => {
+  const { s3 } = await newBucket();
+  const Bucket = `locked-${randomUUID()}`;
+  await s3.createBucket({ Bucket, ObjectLockEnabledForBucket: true });
+  const Rule = { DefaultRetention: { Mode: "GOVERNANCE", Days: 1 } } as const;
+  await s3.putObjectLockConfiguration({
+    Bucket,
+    ObjectLockConfiguration: { ObjectLockEnabled: "Enabled", Rule },
+  });
+  for (const id of [0, 1]) await append(newSession(s3Settings()), `s3://${Bucket}/t`, id);
+  expect(await versionsAndIds(`s3://${Bucket}/t`)).toEqual({ versions: 2, ids: [0, 1] });
 });
 
 test("no secret is in an error, in SET or in what is stored", async () => {

@@ -27,13 +27,13 @@ export function readingWidth({ remote }: Storage): number {
 
 /** Whether a reader's or writer's option says how to reach the store. */
 export function isStorageOption(key: string): boolean {
-  return /^fs\.s3a\./i.test(key);
+  return /^(spark\.hadoop\.)?fs\.s3[an]?\./i.test(key);
 }
 
 /** A table's options and properties are stored in the open, and these may be credentials. */
 export function refuseStorageOptions(entries: Iterable<readonly [string, unknown]>): void {
   for (const [key] of entries) {
-    if (isStorageOption(key.replace(/^spark\.hadoop\./i, "")))
+    if (isStorageOption(key.replace(/^option\./i, "")))
       throw notSupported(`Giving ${key} to a table`, "Set it on the session instead.");
   }
 }

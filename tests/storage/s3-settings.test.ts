@@ -127,13 +127,15 @@ test.each([
   expect(configFor("bucket", settingsOf({ endpoint }), undefined).region).toBe(region);
 });
 
-test.each(["fs.s3a.secret.key", "spark.hadoop.fs.s3a.secret.key"])(
-  "%s cannot become a property",
-  async (key) => {
-    const spark = newSession();
-    await spark.sql("CREATE TABLE orders (id INT)");
-    const altering = spark.sql(`ALTER TABLE orders SET TBLPROPERTIES ('${key}' = 'hidden')`);
-    await expect(altering).rejects.toThrow(condition("NOT_IMPLEMENTED"));
-    expect(await (await spark.sql("DESCRIBE HISTORY orders")).count()).toBe(1);
-  },
-);
+test.each([
+  "fs.s3a.secret.key",
+  "spark.hadoop.fs.s3a.secret.key",
+  "option.fs.s3a.secret.key",
+  "fs.s3.awsSecretAccessKey",
+])("%s cannot become a property", async (key) => {
+  const spark = newSession();
+  await spark.sql("CREATE TABLE orders (id INT)");
+  const altering = spark.sql(`ALTER TABLE orders SET TBLPROPERTIES ('${key}' = 'hidden')`);
+  await expect(altering).rejects.toThrow(condition("NOT_IMPLEMENTED"));
+  expect(await (await spark.sql("DESCRIBE HISTORY orders")).count()).toBe(1);
+});

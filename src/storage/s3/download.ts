@@ -36,7 +36,7 @@ function unreadable(path: string, error: unknown): unknown {
   if (isMissingObject(error))
     return new SparkException(
       "FAILED_READ_FILE.FILE_NOT_EXIST",
-      `The file ${path} does not exist. If VACUUM removed it, read a later version of its table.`,
+      `The file ${path} does not exist. If VACUUM removed it, read a later version of its table. If that table is a shallow clone, its source was vacuumed or dropped: clone it again.`,
       details,
     );
   if (statusOf(error) !== 412) return error;

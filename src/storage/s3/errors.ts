@@ -13,8 +13,8 @@ interface Failure extends Error {
 const transientToSdk = new WeakSet<Error>();
 /** 409 is the answer to a conditional put that met another one under way. */
 const TRANSIENT_STATUSES = [408, 409];
-/** These also come inside a reply of status 200. */
-const TRANSIENT_NAMES = ["InternalError", "ServiceUnavailable", "SlowDown", "IncompleteBody"];
+/** These also come in, or during, the body of a reply of status 200. */
+const TRANSIENT_NAMES = ["TimeoutError", "InternalError", "ServiceUnavailable", "SlowDown", "IncompleteBody"];
 /** The SDK does not see what happens to the body of a reply. */
 const BROKEN_CONNECTION = /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ERR_STREAM_PREMATURE_CLOSE)$/;
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "CredentialsProviderError"];

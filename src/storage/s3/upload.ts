@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs/promises";
 import type { CompletedPart } from "@aws-sdk/client-s3";
 import { currentScope } from "../../settings/run-scope.js";
+import { guarded } from "../local.js";
 import { inParallel, Limiter } from "../parallel.js";
 import type { Move } from "../storage.js";
 import type { Address } from "./address.js";
@@ -76,7 +77,7 @@ async function uploadInParts(client: Client, move: Move, size: number): Promise<
 }
 
 export async function upload(client: Client, move: Move): Promise<void> {
-  const { size } = await fs.stat(move.from);
+  const { size } = await guarded("read", move.from, () => fs.stat(move.from));
   if (size > client.partBytes) return uploadInParts(client, move, size);
   await send(client, move, [0, size], (s3, request, abortSignal) => s3.putObject(request, { abortSignal }));
 }

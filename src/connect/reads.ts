@@ -1,6 +1,6 @@
 // `spark.read`. The server reads the files, by Spark's rules to the letter.
 import { qualified } from "../analyzer/index.js";
-import { PySparkException } from "../errors/index.js";
+import { PySparkException, withoutSecrets } from "../errors/index.js";
 import type { Relation, Scan } from "../plan/index.js";
 import { commonFormat, type PathRead, refuseDeltaOptions } from "../reader/load.js";
 import { chooseFormat } from "../reader/tables.js";
@@ -11,10 +11,12 @@ import type { Remote } from "./remote.js";
 import { nameSql } from "./sql/literals.js";
 import { sqlText, type TextMap, type WireRelation } from "./wire/protocol.js";
 
-const FILE_FORMATS = ["parquet", "csv", "json", "text", "orc"];
+export const FILE_FORMATS = ["parquet", "csv", "json", "text", "orc"];
 const GLOB = /[*?[\]{}\\]/g;
 const METADATA = "_metadata";
-const PARALLEL_PROBES = 8;
+export const PARALLEL_PROBES = 8;
+/** A Delta log holds one of these. */
+export const LOG_START = [`${"0".repeat(20)}.json`, "*.checkpoint*"];
 
 function readOptions(options: Options): TextMap {
   const feed = options.get("readChangeFeed") ?? options.get("readChangeData");
@@ -26,11 +28,24 @@ function readOptions(options: Options): TextMap {
   );
 }
 
+export function globEscaped(path: string): string {
+  return path.replace(GLOB, "\\$&");
+}
+
+/** A look at a path must reach the same store as the read or the write that it is for. */
+export function storageOptions(options: Iterable<readonly [string, string]>): TextMap {
+  return Object.fromEntries([...options].filter(([key]) => /^fs\./i.test(key)));
+}
+
 /** Within a turn. */
-export async function holdsDeltaLog({ server }: Remote, path: string): Promise<boolean> {
-  const commits = `${path.replace(GLOB, "\\$&")}/_delta_log/{${"0".repeat(20)}.json,*.checkpoint*}`;
+export async function holdsDeltaLog(
+  { server }: Remote,
+  path: string,
+  options: TextMap = {},
+): Promise<boolean> {
+  const commits = `${globEscaped(path)}/_delta_log/{${LOG_START.join(",")}}`;
   try {
-    await server.schemaOf({ read: { files: { format: "text", paths: [commits] } } });
+    await server.schemaOf({ read: { files: { format: "text", paths: [commits], options } } });
     return true;
   } catch (error) {
     if (error instanceof PySparkException && error.condition === "PATH_NOT_FOUND") return false;
@@ -39,9 +54,18 @@ export async function holdsDeltaLog({ server }: Remote, path: string): Promise<b
 }
 
 /** Within a turn. The formats that only the server knows are left to it. */
-export async function formatAt(remote: Remote, path: string, given: string | undefined): Promise<string> {
+export async function formatAt(
+  remote: Remote,
+  path: string,
+  given: string | undefined,
+  options: Options,
+): Promise<string> {
   if (given !== undefined && !FILE_FORMATS.includes(given)) return given;
-  return chooseFormat(path, given, path !== "" && (await holdsDeltaLog(remote, path)));
+  return chooseFormat(
+    path,
+    given,
+    path !== "" && (await holdsDeltaLog(remote, path, storageOptions(options))),
+  );
 }
 
 /** A view hides `_metadata`, so it is selected last, and hidden again here. */
@@ -62,10 +86,10 @@ export function loadPaths(
   return remote.inTurn(async () => {
     const probed = paths.length > 0 ? paths : [""];
     const format = commonFormat(
-      await inParallel(probed, PARALLEL_PROBES, (path) => formatAt(remote, path, given)),
+      await inParallel(probed, PARALLEL_PROBES, (path) => formatAt(remote, path, given, options)),
     );
     const read = { files: { format, paths, options: readOptions(options), schema: schema?.json() } };
-    const description = `${format} ${paths.join(", ")}`;
+    const description = withoutSecrets(`${format} ${paths.join(", ")}`);
     if (!FILE_FORMATS.includes(format)) return remote.planner.pin({ read }, description);
     refuseDeltaOptions(options, `${format} data`);
     return pinWithMetadata(remote, { read }, description);

@@ -3,14 +3,17 @@ import { PySparkException } from "../errors/index.js";
 import { schemaOf } from "../plan/index.js";
 import type { FrameWrite } from "../session/backend.js";
 import type { Name } from "../sql/commands/index.js";
+import { refuseStorageOptions } from "../storage/index.js";
 import { keepsSchema } from "../writer/request.js";
 import { isLossless, mergeSchemas } from "../writer/schema-merge.js";
-import { formatAt } from "./reads.js";
+import { FILE_FORMATS, formatAt } from "./reads.js";
 import { recordsOf, type Remote } from "./remote.js";
 import { conditionSql } from "./row-commands.js";
 import { nameSql } from "./sql/literals.js";
 import { sqlText } from "./wire/protocol.js";
+import { requireSafeWrite } from "./write-guard.js";
 
+const PLAIN_FORMATS = [...FILE_FORMATS, "avro", "xml"];
 const SAVE_MODES = { append: 1, overwrite: 2, errorifexists: 3, ignore: 4 };
 const TABLE_METHODS = { saveAsTable: 1, insertInto: 2 };
 const WRITE_TO_MODES = {
@@ -32,7 +35,8 @@ async function plainWrite(
 
 export function saveToPath(remote: Remote, path: string, write: FrameWrite): Promise<void> {
   return remote.inTurn(async () => {
-    const format = await formatAt(remote, path, write.format);
+    const format = await formatAt(remote, path, write.format, write.options);
+    if (PLAIN_FORMATS.includes(format)) await requireSafeWrite(remote, path, write);
     await remote.server.run({ write: { ...(await plainWrite(remote, write)), format, path } }, true);
   });
 }
@@ -84,10 +88,13 @@ async function writeTo(remote: Remote, table: string, write: FrameWrite): Promis
   };
 }
 
-export function saveToTable(remote: Remote, name: Name, write: FrameWrite): Promise<void> {
-  const { method, format = "delta", casts } = write;
+export async function saveToTable(remote: Remote, name: Name, write: FrameWrite): Promise<void> {
+  const { method, format = "delta", casts, options, location } = write;
   const table = nameSql(...name);
+  refuseStorageOptions([...options, ...(write.table?.properties ?? [])]);
   return remote.inTurn(async () => {
+    if (location !== undefined && PLAIN_FORMATS.includes(format))
+      await requireSafeWrite(remote, location, write);
     if (method !== "insertInto" && format === "delta" && keepsSchema(write) && !casts)
       await refuseChangedTypes(remote, table, write);
     const command =

@@ -58,6 +58,13 @@ test("an address with a password or a signature", async () => {
   expect(await shown(sessionAt(mock.address).range(1).collect())).not.toContain("hush");
 });
 
+test("a store's keys are not given to a table, whose options the server stores", async () => {
+  const mock = await startMock();
+  const writer = sessionAt(mock.address).range(1).write.format("csv").option("fs.s3a.secret.key", "hush");
+  await expect(writer.saveAsTable("t")).rejects.toThrow("on the session");
+  expect(mock.sent("ExecutePlan")).toEqual([]);
+});
+
 test("a setting that the server refuses", async () => {
   const warnings = ["Failed to set my.password to hush-hush due to a bad value, 'hush-hush'"];
   const mock = await startMock({ Config: () => ({ warnings }) });

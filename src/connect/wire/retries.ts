@@ -1,10 +1,8 @@
 // How long the client keeps trying to reach a server.
 import { setTimeout as sleep } from "node:timers/promises";
-import { invalidSetting, type Settings } from "../../settings/settings.js";
+import type { Settings } from "../../settings/settings.js";
 
 const RETRIES = "lakeframe.connect.retries";
-/** About 15 seconds in all. */
-const DEFAULT_RETRIES = 7;
 /** About 2 seconds. A server that has never answered is more likely a wrong address. */
 const FIRST_CONTACT_RETRIES = 4;
 const FIRST_PAUSE_MILLIS = 125;
@@ -13,9 +11,7 @@ const MAX_PAUSE_MILLIS = 60_000;
 const MAX_ASKED_MILLIS = 600_000;
 
 export function retryLimit(settings: Settings, hasAnswered: boolean): number {
-  const limit = settings.integer(RETRIES, hasAnswered ? DEFAULT_RETRIES : FIRST_CONTACT_RETRIES);
-  if (limit < 0) throw invalidSetting(RETRIES, String(limit), "0 or more");
-  return limit;
+  return hasAnswered || settings.explicit.has(RETRIES) ? settings.value(RETRIES) : FIRST_CONTACT_RETRIES;
 }
 
 /** Ends early, and quietly, at the signal. The jitter keeps clients that failed together from returning together. */

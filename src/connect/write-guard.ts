@@ -1,0 +1,149 @@
+// Spark lets plain files overwrite anything. This looks at the server's folders first, through reads that it analyses.
+import { randomUUID } from "node:crypto";
+import { posix } from "node:path";
+import { sourcesOf } from "../engine/index.js";
+import { AnalysisException, PySparkException, showValue } from "../errors/index.js";
+import type { FrameWrite } from "../session/backend.js";
+import type { Options } from "../settings/options.js";
+import { WAREHOUSE } from "../settings/settings.js";
+import { inParallel, type ProtectedFolder, protectedPath, selfAndParents } from "../storage/index.js";
+import { ServerSource } from "./planner.js";
+import { globEscaped, LOG_START, PARALLEL_PROBES, storageOptions } from "./reads.js";
+import { recordsOf, type Remote } from "./remote.js";
+import { isConnectionError } from "./wire/errors.js";
+import type { TextMap, WireRelation } from "./wire/protocol.js";
+
+const MARKS = (
+  [
+    { what: "Delta table", folder: "_delta_log", globs: LOG_START, file: /\d{20}\.[^/]+/ },
+    { what: "warehouse", folder: "_catalog.log", globs: ["0000*.json"], file: /\d{20}\.json/ },
+    { what: "stream checkpoint", folder: "state", globs: ["0000*.json"], file: /\d{20}\.json/ },
+    { what: "stream checkpoint", folder: "offsets", globs: ["[0-9]*"], file: /\d+/ },
+  ] as const
+).map(({ folder, file, ...mark }) => ({
+  ...mark,
+  folder,
+  at: new RegExp(`^(.*)/${folder}/${file.source}$`, "s"),
+}));
+const ANY_MARK = `{${MARKS.flatMap(({ folder, globs }) => globs.map((glob) => `${folder}/${glob}`)).join(",")}}`;
+const ADDRESS = /^([a-z][a-z\d+.-]+:(?:\/\/[^/]*)?)?(.*)$/is;
+
+/** One spelling, as Hadoop has it. A path without a scheme is taken from `base`. */
+function qualified(path: string, base = ""): string {
+  const [, baseStart = "", baseRest] = ADDRESS.exec(base)!;
+  const [, start, rest] = ADDRESS.exec(path)!;
+  const whole = start || rest.startsWith("/") ? `/${rest}` : posix.join(baseRest, rest);
+  return (start ?? baseStart).replace(/^file:\/\/$/, "file:") + posix.normalize(whole).replace(/\/$/, "");
+}
+
+function holds(folder: string, path: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}
+
+/** The server may not let this session look everywhere. */
+function unlessRefused(error: unknown): undefined {
+  if (error instanceof PySparkException && !isConnectionError(error)) return undefined;
+  throw error;
+}
+
+async function filesReadBy({ server }: Remote, relation: WireRelation): Promise<string[]> {
+  return (await server.inputFiles(relation)).map((uri) => qualified(decodeURIComponent(uri)));
+}
+
+async function filesAt(remote: Remote, glob: string, options: TextMap): Promise<string[]> {
+  const files = { format: "binaryFile", paths: [glob], options: { ...options, recursiveFileLookup: "true" } };
+  try {
+    return await filesReadBy(remote, { read: { files } });
+  } catch (error) {
+    if (error instanceof PySparkException && error.condition === "PATH_NOT_FOUND") return [];
+    throw error;
+  }
+}
+
+async function protectedAt(remote: Remote, glob: string, options: TextMap): Promise<ProtectedFolder[]> {
+  const files = await filesAt(remote, `${glob}/${ANY_MARK}`, options);
+  return MARKS.flatMap(({ what, at }) =>
+    files.flatMap(
+      (file) =>
+        at
+          .exec(file)
+          ?.slice(1)
+          .map((path) => ({ what, path })) ?? [],
+    ),
+  );
+}
+
+/** The server spells a missing path out in full. */
+async function workingFolder({ server }: Remote): Promise<string | undefined> {
+  const name = randomUUID();
+  const missing = await server.schemaOf({ read: { files: { format: "text", paths: [name] } } }).then(
+    () => undefined,
+    (error: unknown) => unlessRefused(error) ?? (error as PySparkException).parameters.path,
+  );
+  return missing?.endsWith(`/${name}`) ? qualified(missing.slice(0, -name.length)) : undefined;
+}
+
+async function warehouseFolder(remote: Remote): Promise<string | undefined> {
+  const result = await remote.command(`SET ${WAREHOUSE}`, false).catch(unlessRefused);
+  return result && (recordsOf(result)[0]?.value as string | undefined);
+}
+
+/** A listing leaves `_delta_log` out, so each folder that leads to a file is looked into, but for partitions' own. */
+async function globsBelow(remote: Remote, path: string, options: TextMap): Promise<string[]> {
+  const files = await filesAt(remote, `${globEscaped(path)}/`, options);
+  const parents = new Set(files.map((file) => posix.dirname(file)));
+  const below = [...new Set([...parents].flatMap(selfAndParents))].filter((folder) =>
+    /^\/.*\/[^/=]+$/s.test(folder.slice(path.length)),
+  );
+  return [`${globEscaped(path)}/*`, ...below.map(globEscaped)];
+}
+
+/** Within a turn. Refuses a place where plain files would harm what is there, and otherwise gives its full path. */
+export async function requireUnprotected(
+  remote: Remote,
+  given: string,
+  overwrites: boolean,
+  writeOptions: Options,
+): Promise<string> {
+  const options = storageOptions(writeOptions);
+  const working = await workingFolder(remote);
+  const path = qualified(given, working);
+  const refuse = (folder: ProtectedFolder | undefined): void => {
+    if (folder) throw protectedPath(path, folder, overwrites);
+  };
+  if (overwrites) {
+    if (working !== undefined && holds(path, working)) refuse({ what: "working folder", path: working });
+    const warehouse = await warehouseFolder(remote).then((it) => it && qualified(it, working));
+    if (warehouse && (holds(path, warehouse) || holds(warehouse, path)))
+      refuse({ what: "warehouse", path: warehouse });
+  }
+  await inParallel(selfAndParents(path), PARALLEL_PROBES, async (folder) => {
+    const found = await protectedAt(remote, globEscaped(folder), options).catch(unlessRefused);
+    refuse(found?.find(({ what }) => overwrites || what === "Delta table"));
+  });
+  if (!overwrites) return path;
+  await inParallel(await globsBelow(remote, path, options), PARALLEL_PROBES, async (glob) =>
+    refuse((await protectedAt(remote, glob, options))[0]),
+  );
+  return path;
+}
+
+/** Within a turn. Spark empties the folder before it reads a row, unless it replaces only the partitions that get rows. */
+export async function requireSafeWrite(remote: Remote, given: string, write: FrameWrite): Promise<void> {
+  const { data, mode, options, partitionBy = [] } = write;
+  const path = await requireUnprotected(remote, given, mode === "overwrite", options);
+  const scope =
+    options.get("partitionOverwriteMode") ??
+    remote.session.settings.value("spark.sql.sources.partitionOverwriteMode");
+  if (mode !== "overwrite" || (scope.toLowerCase() === "dynamic" && partitionBy.length > 0)) return;
+  for (const source of sourcesOf(data)) {
+    if (!(source instanceof ServerSource) || source.planner !== remote.planner) continue;
+    const files = await filesReadBy(remote, { sql: { text: `SELECT * FROM ${source.reference.name}` } });
+    if (files.some((file) => holds(path, file)))
+      throw new AnalysisException(
+        "UNSUPPORTED_OVERWRITE.PATH",
+        `Cannot overwrite ${showValue(path)} with rows that are read from it, since the server would delete them first. Write to another folder, or use a Delta table.`,
+        { parameters: { path } },
+      );
+  }
+}

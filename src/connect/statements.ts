@@ -2,7 +2,6 @@
 import { ParseException } from "../errors/index.js";
 import { build, type Local, localValues, type Relation, schemaOf } from "../plan/index.js";
 import { loadNamedTables } from "../reader/load.js";
-import { Options } from "../settings/options.js";
 import { readStatement } from "../sql/commands/index.js";
 import { createParser, type Parameters } from "../sql/index.js";
 import { type Token, tokenize } from "../syntax/lexer.js";
@@ -10,7 +9,7 @@ import { OWN_PREFIX } from "./own-views.js";
 import type { Remote } from "./remote.js";
 import { withParameters } from "./sql/parameters.js";
 import { relationFromWire } from "./wire/arrow.js";
-import { requireUnprotected } from "./write-guard.js";
+import { requireSafeStatement } from "./write-guard.js";
 
 /** What starts with one of these is no command, so asking the server whether it is can be saved. */
 const QUERY_STARTS = ["SELECT", "VALUES", "TABLE"];
@@ -57,26 +56,13 @@ function mayWrite(tokens: readonly Token[]): boolean {
     : !READING_STARTS.includes(first);
 }
 
-/** The paths that follow INSERT OVERWRITE [LOCAL] DIRECTORY. */
-function overwrittenFolders(tokens: readonly Token[]): string[] {
-  return tokens
-    .filter(
-      ({ kind }, at) =>
-        kind === "string" &&
-        tokens[at - 1]?.key === "DIRECTORY" &&
-        ["OVERWRITE", "LOCAL"].includes(tokens[at - 2]?.key),
-    )
-    .map(({ text }) => text);
-}
-
 function send(remote: Remote, text: string, tokens: readonly Token[]): Promise<Relation> {
   const { server, planner, views } = remote;
   const first = tokens[0]?.key;
   const work = async (): Promise<Relation> => {
     const input = { sql: { text } };
     const writes = mayWrite(tokens);
-    for (const path of writes ? overwrittenFolders(tokens) : [])
-      await requireUnprotected(remote, path, true, new Options());
+    if (writes) await requireSafeStatement(remote, text, tokens);
     const { sqlResult } = QUERY_STARTS.includes(first) ? {} : await server.run({ sql: { input } }, writes);
     const rows = sqlResult?.relation?.local;
     if (!rows) return planner.pin(input, "SQL");

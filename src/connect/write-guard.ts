@@ -4,9 +4,10 @@ import { posix } from "node:path";
 import { sourcesOf } from "../engine/index.js";
 import { AnalysisException, PySparkException, showValue } from "../errors/index.js";
 import type { FrameWrite } from "../session/backend.js";
-import type { Options } from "../settings/options.js";
+import { Options } from "../settings/options.js";
 import { WAREHOUSE } from "../settings/settings.js";
 import { inParallel, type ProtectedFolder, protectedPath, selfAndParents } from "../storage/index.js";
+import type { Token } from "../syntax/lexer.js";
 import { ServerSource } from "./planner.js";
 import { globEscaped, LOG_START, PARALLEL_PROBES, storageOptions } from "./reads.js";
 import { recordsOf, type Remote } from "./remote.js";
@@ -26,6 +27,7 @@ const MARKS = (
   at: new RegExp(`^(.*)/${folder}/${file.source}$`, "s"),
 }));
 const ANY_MARK = `{${MARKS.flatMap(({ folder, globs }) => globs.map((glob) => `${folder}/${glob}`)).join(",")}}`;
+const QUERY_STARTS = ["SELECT", "VALUES", "TABLE", "WITH", "FROM"];
 const ADDRESS = /^([a-z][a-z\d+.-]+:(?:\/\/[^/]*)?)?(.*)$/is;
 
 /** One spelling, as Hadoop has it. A path without a scheme is taken from `base`. */
@@ -99,7 +101,7 @@ async function globsBelow(remote: Remote, path: string, options: TextMap): Promi
 }
 
 /** Within a turn. Refuses a place where plain files would harm what is there, and otherwise gives its full path. */
-export async function requireUnprotected(
+async function requireUnprotected(
   remote: Remote,
   given: string,
   overwrites: boolean,
@@ -128,7 +130,17 @@ export async function requireUnprotected(
   return path;
 }
 
-/** Within a turn. Spark empties the folder before it reads a row, unless it replaces only the partitions that get rows. */
+/** Spark empties a folder before it reads a row. */
+function refuseOwnInput(path: string, inputs: readonly string[]): void {
+  if (!inputs.some((file) => holds(path, file))) return;
+  throw new AnalysisException(
+    "UNSUPPORTED_OVERWRITE.PATH",
+    `Cannot overwrite ${showValue(path)} with rows that are read from it, since the server would delete them first. Write to another folder, or use a Delta table.`,
+    { parameters: { path } },
+  );
+}
+
+/** Within a turn. A dynamic overwrite replaces its partitions last, and so may read them. */
 export async function requireSafeWrite(remote: Remote, given: string, write: FrameWrite): Promise<void> {
   const { data, mode, options, partitionBy = [] } = write;
   const path = await requireUnprotected(remote, given, mode === "overwrite", options);
@@ -138,12 +150,34 @@ export async function requireSafeWrite(remote: Remote, given: string, write: Fra
   if (mode !== "overwrite" || (scope.toLowerCase() === "dynamic" && partitionBy.length > 0)) return;
   for (const source of sourcesOf(data)) {
     if (!(source instanceof ServerSource) || source.planner !== remote.planner) continue;
-    const files = await filesReadBy(remote, { sql: { text: `SELECT * FROM ${source.reference.name}` } });
-    if (files.some((file) => holds(path, file)))
-      throw new AnalysisException(
-        "UNSUPPORTED_OVERWRITE.PATH",
-        `Cannot overwrite ${showValue(path)} with rows that are read from it, since the server would delete them first. Write to another folder, or use a Delta table.`,
-        { parameters: { path } },
-      );
+    refuseOwnInput(
+      path,
+      await filesReadBy(remote, { sql: { text: `SELECT * FROM ${source.reference.name}` } }),
+    );
+  }
+}
+
+/** A statement without the INSERT clause that holds the token `at`. Undefined where more than a query would be left. */
+function queryOf(text: string, tokens: readonly Token[], at: number): string | undefined {
+  const inserts = tokens.filter(({ key }) => key === "INSERT");
+  let start = tokens.findIndex(({ key }, index) => index > at && QUERY_STARTS.includes(key));
+  if (inserts.length !== 1 || start < 0 || tokens[0].key === "BEGIN") return undefined;
+  while (tokens[start - 1].key === "(") start--;
+  return text.slice(0, inserts[0].start) + text.slice(tokens[start].start);
+}
+
+/** Within a turn. Judges each INSERT OVERWRITE [LOCAL] DIRECTORY that names its path. */
+export async function requireSafeStatement(
+  remote: Remote,
+  text: string,
+  tokens: readonly Token[],
+): Promise<void> {
+  for (const [at, token] of tokens.entries()) {
+    if (token.kind !== "string" || tokens[at - 1]?.key !== "DIRECTORY") continue;
+    if (!["OVERWRITE", "LOCAL"].includes(tokens[at - 2]?.key)) continue;
+    const path = await requireUnprotected(remote, token.text, true, new Options());
+    const query = queryOf(text, tokens, at);
+    if (query === undefined) continue;
+    refuseOwnInput(path, (await filesReadBy(remote, { sql: { text: query } }).catch(unlessRefused)) ?? []);
   }
 }

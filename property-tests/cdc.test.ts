@@ -3,7 +3,7 @@ import { applyChanges, DeltaTable } from "lakeframe";
 import { assertDataFrameEqual } from "lakeframe/testing";
 import { describe, expect, test } from "vitest";
 import { newSession } from "../tests/support/session.js";
-import { expectedRows, type ModelEvent, type ModelOptions } from "./support/cdc-model.js";
+import { expectedAfterEdit, expectedRows, type ModelEvent, type ModelOptions } from "./support/cdc-model.js";
 import { runs } from "./support/runs.js";
 
 const VALUES = "id int, a int, b struct<x int, y int>";
@@ -201,4 +201,82 @@ describe("the target depends on the set of events alone", () => {
       );
     },
   );
+});
+
+describe("edits by hand", () => {
+  /** In SCD 2, some edits reach only the rows with an even start. */
+  const edit = ({ id, __START_AT: start = id >> 3 }) => {
+    if (id % 6 === 1 || (id % 6 === 2 && start % 2 === 0)) return null;
+    if (id % 6 === 3 || (id % 6 === 4 && start % 2 === 0)) return { a: id % 4 === 0 ? 7 : null };
+    return id % 6 === 5 ? { b: null } : {};
+  };
+  const statements = (start: string) => [
+    `DELETE FROM t WHERE id % 6 = 1 OR (id % 6 = 2 AND ${start} % 2 = 0)`,
+    `UPDATE t SET a = if(id % 4 = 0, 7, NULL) WHERE id % 6 = 3 OR (id % 6 = 4 AND ${start} % 2 = 0)`,
+    "UPDATE t SET b = NULL WHERE id % 6 = 5",
+  ];
+
+  /** Edits that no event could have made. */
+  const oddStatements = ({ softDelete, storedAsScdType }: ModelOptions) => {
+    const period = storedAsScdType === 2;
+    const rest = `${softDelete ? ", id % 2 = 0" : ""}${period ? ", 3, NULL" : ""}`;
+    return [
+      "UPDATE t SET b = named_struct('x', 9, 'y', int(NULL)) WHERE id % 5 = 0",
+      `INSERT INTO t SELECT int(id), 9, NULL${rest} FROM range(${KEYS}) WHERE id NOT IN (SELECT id FROM t)`,
+      ...(softDelete ? ["UPDATE t SET deleted = NOT deleted WHERE id % 5 = 1"] : []),
+      ...(period ? ["UPDATE t SET __END_AT = __START_AT + 1 WHERE id % 5 = 2"] : []),
+    ];
+  };
+
+  test.for([
+    {},
+    PARTIAL,
+    { ...SOFT, ...PARTIAL },
+    HISTORY,
+    { ...HISTORY, ...SOFT, ...PARTIAL, trackHistoryExceptColumnList: ["a"] },
+    ...(process.env.PROPERTY_RUNS
+      ? [
+          SOFT,
+          { ...HISTORY, ...SOFT },
+          { ...HISTORY, ...PARTIAL },
+          { ...HISTORY, trackHistoryColumnList: ["b"] },
+        ]
+      : []),
+  ])("outrank the events up to then, with or without a VACUUM: %j", async (options: ModelOptions) => {
+    await fc.assert(
+      fc.asyncProperty(deliveries, fc.nat(2), async (delivered, vacuumAt) => {
+        const spark = newSession();
+        const apply = (batch: unknown[]) =>
+          applyChanges({
+            target: "t",
+            source: spark.createDataFrame(batch, `${VALUES}, seq int, op string`),
+            keys: "id",
+            sequenceBy: "seq",
+            applyAsDeletes: "op = 'D'",
+            exceptColumnList: ["op", "seq"],
+            ...options,
+          });
+        const [first, second, ...later] = batchesOf(delivered);
+        const before = new Set([...first, ...second]);
+        await apply([...before]);
+        const start = options.storedAsScdType === 2 ? "__START_AT" : "shiftright(id, 3)";
+        for (const statement of statements(start)) await spark.sql(statement);
+        for (const [index, batch] of later.entries()) {
+          if (index === vacuumAt) await spark.sql("VACUUM t");
+          await apply(batch);
+        }
+        const after = [...new Set(later.flat())].filter((event) => !before.has(event));
+        const expected = expectedAfterEdit([...before], edit, after, options);
+        await assertDataFrameEqual(await spark.table("t"), expected, { showOnlyDiff: true });
+
+        for (const statement of oddStatements(options)) await spark.sql(statement);
+        const edited = await (await spark.table("t")).localCheckpoint();
+        // A delete before all events means nothing, but has each row of its key written again.
+        const early = Array.from({ length: KEYS }, (_, id) => ({ id, seq: -1, op: "D", a: null, b: null }));
+        await apply(early);
+        await assertDataFrameEqual(await spark.table("t"), edited, { showOnlyDiff: true });
+      }),
+      { ...runs(1), endOnFailure: true },
+    );
+  });
 });

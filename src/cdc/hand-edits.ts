@@ -128,7 +128,7 @@ function besideRows({ layout }: Attempt, events: DataFrame, rows: DataFrame): Da
     .withColumns({
       [ROW]: F.last(F.when(isFoundRow, row), true).over(soFar),
       [SPAN]: F.count_if(isFoundRow).over(soFar),
-      [HIGHEST]: F.max(F.when(F.not(found), sequence)).over(byKey(keys)),
+      [HIGHEST]: F.max(F.when(F.not(found), F.greatest(sequence, column(UNTIL)))).over(byKey(keys)),
       [LAST_UPSERT]: F.max(F.when(F.not(found).and(isUpsert()), sequence)).over(byKey(keys)),
     })
     .withColumn(

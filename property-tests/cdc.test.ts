@@ -273,7 +273,8 @@ describe("edits by hand", () => {
         const edited = await (await spark.table("t")).localCheckpoint();
         // A delete before all events means nothing, but has each row of its key written again.
         const early = Array.from({ length: KEYS }, (_, id) => ({ id, seq: -1, op: "D", a: null, b: null }));
-        await apply(early);
+        const known = new Set(delivered.map(({ event }) => event.id));
+        await apply(early.filter(({ id }) => known.has(id)));
         await assertDataFrameEqual(await spark.table("t"), edited, { showOnlyDiff: true });
       }),
       { ...runs(1), endOnFailure: true },

@@ -5,10 +5,13 @@ import { expectLateEventsInPlace } from "../../tests/formats/late-events.js";
 import { temporaryFolder } from "../../tests/support/session.js";
 import { remoteSession } from "./server.js";
 
-const FIXTURES = "tests/fixtures/connect-formats";
+const FIXTURES = [
+  "connect-formats/0.1",
+  ...fs.readdirSync("tests/fixtures/formats").map((release) => `formats/${release}/warehouse`),
+];
 
-test.each(fs.readdirSync(FIXTURES))("remembered events as %s wrote them", async (release) => {
+test.each(FIXTURES)("remembered events as in %s", async (fixture) => {
   const folder = temporaryFolder();
-  fs.cpSync(`${FIXTURES}/${release}`, folder, { recursive: true });
+  fs.cpSync(`tests/fixtures/${fixture}`, folder, { recursive: true });
   await expectLateEventsInPlace(await remoteSession(), folder);
 });

@@ -8,6 +8,8 @@ import { monthlySnapshots } from "../../examples/monthly-snapshots.js";
 import { createSchemas } from "../../examples/schemas.js";
 import { silverToGold } from "../../examples/silver-to-gold.js";
 import { Memory } from "../../src/cdc/memory.js";
+import { RemoteTable } from "../../src/connect/table.js";
+import { filesHolding } from "../../tests/cdc/support.js";
 import { condition, newSession, sortedRows, temporaryFolder } from "../../tests/support/session.js";
 import { remoteSession, rowsOf, uniqueName } from "./server.js";
 
@@ -164,6 +166,28 @@ test("applyChanges, SCD 2: a late event splits a row", async () => {
     [1, "c", 5, "U"],
     [1, null, 7, "D"],
   ]);
+});
+
+test("applyChanges: a DELETE just before the MERGE is honoured, and VACUUM purges it", async () => {
+  const { both, job, rows, sessions, folders } = await twins({ storedAsScdType: 2, keys: ["value"] });
+  const [spark, target] = [sessions[0], `delta.\`${folders[0]}\``];
+  await both([
+    [1, "secret", 1, "I"],
+    [2, "b", 1, "I"],
+  ]);
+  const { merge } = RemoteTable.prototype;
+  const spy = vi.spyOn(RemoteTable.prototype, "merge").mockImplementationOnce(async function (...args) {
+    await sessions[1].sql(`DELETE FROM ${target} WHERE id = 1`);
+    return merge.apply(this, args);
+  });
+  onTestFinished(() => spy.mockRestore());
+  await job(0, [[1, "secret", 2, "D"]]);
+  spark.conf.set("spark.databricks.delta.retentionDurationCheck.enabled", false);
+  await spark.sql(`VACUUM ${target} RETAIN 0 HOURS`);
+  expect(await filesHolding(sessions[1], `${folders[0]}/_lakeframe_cdc`, "secret")).toEqual([]);
+  folders.reverse();
+  await job(1, [[1, "secret", 1, "I"]]);
+  expect(await rows(1)).toEqual([[2, "b", 1, null]]);
 });
 
 // These take minutes of the server's time.

@@ -75,8 +75,10 @@ export function compacted(
   { latest }: Truncation,
   whole: boolean,
 ): DataFrame {
-  const keyed = inForce(events.filter(F.not(isKeyless())), attempt, whole);
-  return since(keyed, latest).union(latestKeyless(events));
+  const { layout, target, traits } = attempt;
+  const keyed = events.filter(F.not(isKeyless()));
+  const revealed = traits.digests ? new Digests(layout, target.id).reveal(keyed, keyed, "left") : keyed;
+  return since(inForce(revealed, attempt, whole), latest).union(latestKeyless(events));
 }
 
 /** The target's rows under the events' types, with their own sequence and their period. What they lack is null. */

@@ -7,15 +7,18 @@ import { uncache } from "../engine/index.js";
 import { PySparkException } from "../errors/index.js";
 import type { DataFrame } from "../frame/data-frame.js";
 import { mergeInto } from "../merge/index.js";
-import { partsOf } from "../plan/index.js";
+import { partsOf, type Relation } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import { DeltaTable } from "../table/delta-table.js";
 import type { TableMerge } from "../table/handle.js";
 import type { Value } from "../values/index.js";
 import { changeExistingTable } from "../writer/table-change.js";
+import { RESERVED } from "./columns.js";
 import { historyAfter } from "./history.js";
 
+const MOVED_ON = "lakeframe.cdc: the target has moved on";
+const GUARD = `${RESERVED}unchanged`;
 const LOG_SCHEMA =
   "txn struct<appId: string, version: long>, metaData struct<configuration: map<string, string>>";
 
@@ -38,6 +41,33 @@ export interface Once {
   readonly readVersion: number;
 }
 
+/** A server's MERGE starts from whatever version is then the latest. So its source fails if that has other rows. */
+async function unlessMovedOn(table: DeltaTable, source: Relation, readVersion: number): Promise<Relation> {
+  const { session } = table;
+  const rows = `SELECT struct(count(*), sum(hash(_metadata.file_name))) FROM ${(table.handle as RemoteTable).sql}`;
+  const isSame = `(${rows}) <=> (${rows} VERSION AS OF ${readVersion})`;
+  const guard = await session.owner.sql(`SELECT if(${isSame}, true, raise_error('${MOVED_ON}')) AS ${GUARD}`);
+  return session.frame(source).join(guard, F.col(GUARD), "semi").relation;
+}
+
+async function mergeOnServer(table: DeltaTable, merge: TableMerge, once: Once): Promise<Value[] | undefined> {
+  if ((await historyAfter(table, Infinity)).version !== once.readVersion) return undefined;
+  const settings = new Map([
+    ["spark.databricks.delta.write.txnAppId", once.appId],
+    ["spark.databricks.delta.write.txnVersion", `${once.version}`],
+  ]);
+  const source = await unlessMovedOn(table, merge.source, once.readVersion);
+  try {
+    const result = await (table.handle as RemoteTable).merge({ ...merge, source }, settings);
+    // Delta gives no counts for a write that it skips.
+    const [counts] = await table.session.frame(result).collect();
+    return counts && ([...counts] as Value[]);
+  } catch (error) {
+    if (error instanceof PySparkException && error.message.includes(MOVED_ON)) return undefined;
+    throw error;
+  }
+}
+
 /**
  * Runs a MERGE as Delta's idempotent write, and gives its row of counts. Undefined, with nothing committed, if the
  * application has had that version or the table has moved on.
@@ -45,19 +75,11 @@ export interface Once {
 export async function mergeOnce(
   table: DeltaTable,
   merge: TableMerge,
-  { appId, version, readVersion }: Once,
+  once: Once,
 ): Promise<Value[] | undefined> {
   const { session } = table;
-  if (session.remote) {
-    if ((await historyAfter(table, Infinity)).version !== readVersion) return undefined;
-    const once = new Map([
-      ["spark.databricks.delta.write.txnAppId", appId],
-      ["spark.databricks.delta.write.txnVersion", `${version}`],
-    ]);
-    // Delta gives no counts for a write that it skips.
-    const [counts] = await session.frame(await (table.handle as RemoteTable).merge(merge, once)).collect();
-    return counts && ([...counts] as Value[]);
-  }
+  if (session.remote) return mergeOnServer(table, merge, once);
+  const { appId, version, readVersion } = once;
   const options = new Options().with([
     ["txnAppId", appId],
     ["txnVersion", version],

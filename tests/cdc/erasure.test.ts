@@ -88,6 +88,17 @@ test("the text of a key without a row is purged, and still holds off its late ev
   ]);
 });
 
+test("a row inserted by hand replaces the delete of a purged key", async () => {
+  const job = peopleJob({ keys: ["secret_mail"], ignoreNullUpdates: true });
+  await job.apply([[1, null, SECRET, 20, "D"]]);
+  await job.expectPurged();
+  await job.sql(`INSERT INTO target VALUES (1, 'Bern', '${SECRET}')`);
+  await job.apply([[2, null, SECRET, 30, "U"]]);
+  await job.sql("VACUUM target");
+  await job.apply([[3, null, SECRET, 40, "U"]]);
+  expect(await job.rows()).toEqual([[3, "Bern", SECRET]]);
+});
+
 test("in SCD 2, late events go on being spliced in around an edit", async () => {
   const job = peopleJob({ storedAsScdType: 2 });
   await job.apply([10, 20, 30].map((seq) => [1, `city ${seq}`, SECRET, seq, "U"]));

@@ -157,7 +157,14 @@ export class Destination {
       : folded.reduce((sum, { rows }) => sum + rows, 0);
     const segment = { id, rows: count + (compact ? (foldedRows ?? 0) : 0) };
     const segments = [...old.filter((it) => !folded.includes(it)), segment];
-    const remembered = { rules: lastingRules(rules), assigned: valueNames(layout), schema, segments, traits };
+    const remembered = {
+      rules: lastingRules(rules),
+      assigned: valueNames(layout),
+      schema,
+      segments,
+      traits,
+      forgetDeletesAfter: rules.forgetDeletesAfter,
+    };
     return this.#commit({ segment: id, events: remembered }, all, layout, merge);
   }
 

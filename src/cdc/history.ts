@@ -1,8 +1,8 @@
 // What a target's history says: which runs have committed, and what others have done to it.
-import * as F from "../column/functions/index.js";
 import { PySparkException } from "../errors/index.js";
 import type { TableMerge } from "../table/handle.js";
 import type { DeltaTable } from "../table/delta-table.js";
+import { column, KIND } from "./columns.js";
 
 const FIRST_LOOK = 2;
 const MARK = /lakeframe\.cdc\.segment:(\d+)/;
@@ -52,10 +52,10 @@ export async function historyAfter(table: DeltaTable, after: number): Promise<Hi
 
 /**
  * Has the MERGE name its segment, in a clause that never applies. Every engine's history shows a clause's condition,
- * and `userMetadata` stays the user's.
+ * and `userMetadata` stays the user's. The source must have `KIND`, because Spark would fold a constant away.
  */
 export function naming(segment: string, merge: TableMerge): TableMerge {
-  const condition = F.lit(`lakeframe.cdc.segment:${segment}`).isNull().expression;
+  const condition = column(KIND).equalTo(`lakeframe.cdc.segment:${segment}`).expression;
   return {
     ...merge,
     clauses: [{ when: "matched", action: "delete", condition, assignments: [] }, ...merge.clauses],

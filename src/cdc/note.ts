@@ -22,7 +22,7 @@ export interface Traits {
   readonly holds: boolean;
   readonly truncates: boolean;
   readonly digests: boolean;
-  /** Nothing has been added since a VACUUM. */
+  /** A VACUUM has nothing to purge, unless the target has been edited. */
   readonly purged: boolean;
 }
 
@@ -41,6 +41,8 @@ export interface Remembered {
   /** In place of segments, until the next batch or VACUUM. */
   readonly earlier?: EarlierFormat;
   readonly traits: Traits;
+  /** That of the last run, in milliseconds, for VACUUM to follow. */
+  readonly forgetDeletesAfter?: number;
 }
 
 /** Why runs cannot go on from the events. */

@@ -23,7 +23,7 @@ const HAS_ROW = `${RESERVED}has_row`;
 function emptyMerge({ owner }: SessionState): TableMerge {
   return {
     target: { qualifier: [] },
-    source: owner.range(0).relation,
+    source: owner.range(0).select(column("id").cast("string").alias(KIND)).relation,
     condition: F.lit(false).expression,
     clauses: [],
   };
@@ -31,7 +31,10 @@ function emptyMerge({ owner }: SessionState): TableMerge {
 
 async function rewrite(queries: Queries, standing: Standing, events: Remembered): Promise<void> {
   const target = new Destination(standing);
-  const rules = rulesOf({ ...events.rules, target: standing.table });
+  const rules = {
+    ...rulesOf({ ...events.rules, target: standing.table }),
+    forgetDeletesAfter: events.forgetDeletesAfter,
+  };
   const noEvents = target
     .rows()
     .select(F.lit(null).cast(target.settled.sequence!).alias(SEQUENCE), F.lit("").alias(KIND));
@@ -48,7 +51,9 @@ async function rewrite(queries: Queries, standing: Standing, events: Remembered)
     digests.hide(marked, F.not(column(HAS_ROW))).unionByName(latestKeyless(remembered), true),
   );
   const [count, rowless] = await queries.count(kept, F.lit(true), F.not(column(HAS_ROW)));
-  const traits = { ...events.traits, edited: false, digests: digests.areUsed && rowless > 0, purged: true };
+  // Deletes that have yet to expire leave the next VACUUM something to do.
+  const purged = rowless === 0 || rules.forgetDeletesAfter === undefined;
+  const traits = { ...events.traits, edited: false, digests: digests.areUsed && rowless > 0, purged };
   await target.commit(
     { rules, layout, traits, events: kept.drop(HAS_ROW), count },
     emptyMerge(queries.session),

@@ -19,6 +19,7 @@ import {
   isTrue,
   isUnstored,
   isUpsert,
+  KIND,
   RESERVED,
   SEQUENCE,
   soFar,
@@ -180,7 +181,8 @@ export function mergeOf(
   const guard = skipUnchanged || updated.length === 0 ? undefined : F.or(...updated.map(differs));
   return {
     target: { qualifier: [TARGET] },
-    source: rows.select([...keys, ...assigned, ...start, ...end, PRESENT].map(column)).alias(SOURCE).relation,
+    source: rows.select([...keys, ...assigned, ...start, ...end, PRESENT, KIND].map(column)).alias(SOURCE)
+      .relation,
     condition: condition.expression,
     clauses: [
       clause("matched", "delete", F.not(source(PRESENT))),

@@ -88,6 +88,14 @@ test("the text of a key without a row is purged, and still holds off its late ev
   ]);
 });
 
+test("VACUUM drops the key of a delete that forgetDeletesAfter has expired", async () => {
+  const job = peopleJob({ forgetDeletesAfter: "2 days" });
+  await job.apply([[123456789, null, null, 20, "D"]]);
+  await job.sql("VACUUM target");
+  job.spark.clock.advance(3 * 86_400_000);
+  await job.expectPurged(": 123456789");
+});
+
 test("a row inserted by hand replaces the delete of a purged key", async () => {
   const job = peopleJob({ keys: ["secret_mail"], ignoreNullUpdates: true });
   await job.apply([[1, null, SECRET, 20, "D"]]);

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { sortedRows, temporaryFolder } from "../support/session.js";
 import { expectLateEventsInPlace } from "./late-events.js";
-import { followFolder, followOrders, replaceInJson, ROOT, sessionAt } from "./jobs.js";
+import { applyPeople, followFolder, followOrders, replaceInJson, ROOT, sessionAt } from "./jobs.js";
 
 const FIXTURES = "tests/fixtures/formats";
 
@@ -53,4 +53,16 @@ describe.each(fs.readdirSync(FIXTURES))("as %s wrote them", (release) => {
   test("remembered events put late ones in their place", async () => {
     await expectLateEventsInPlace(open().spark);
   });
+
+  test.runIf(fs.existsSync(`${FIXTURES}/${release}/warehouse/people`))(
+    "edits by hand hold off late events",
+    async () => {
+      const { spark, rows } = open();
+      await applyPeople(
+        spark,
+        ["Ada", "Bo"].map((name) => [name, ["Rome"], 5]),
+      );
+      expect(await rows("SELECT * FROM people")).toEqual([["Bo", null]]);
+    },
+  );
 });

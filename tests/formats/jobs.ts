@@ -62,3 +62,14 @@ export async function applyEvents(spark, events: unknown[][], folder?: string) {
     });
   }
 }
+
+export function applyPeople(spark, events: unknown[][]) {
+  return applyChanges({
+    target: "people",
+    source: spark.createDataFrame(events, "name string, home struct<city string>, seq int"),
+    keys: ["name"],
+    sequenceBy: "seq",
+    exceptColumnList: ["seq"],
+    ignoreNullUpdates: true,
+  });
+}

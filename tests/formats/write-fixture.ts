@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import {
   applyEvents,
+  applyPeople,
   FIRST_EVENTS,
   followFolder,
   followOrders,
@@ -42,5 +43,12 @@ await followFolder(spark, root);
 for (let n = 2; n < FILES; n++) fs.rmSync(`${root}/landing/${n}.csv`);
 
 await applyEvents(spark, FIRST_EVENTS);
+await applyPeople(
+  spark,
+  ["Ada", "Bo"].map((name) => [name, ["Bern"], 10]),
+);
+await spark.sql("DELETE FROM people WHERE name = 'Ada'");
+await spark.sql("UPDATE people SET home = NULL");
+await spark.sql("VACUUM people");
 await spark.stop();
 replaceInJson(root, root, ROOT);

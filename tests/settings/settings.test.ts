@@ -1,8 +1,8 @@
 import { functions as F } from "lakeframe";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { DECLARED } from "../../src/settings/declared.js";
-import { capturedWarnings } from "../support/files.js";
-import { condition, newSession, sortedRows } from "../support/session.js";
+import { capturedWarnings, folderWith } from "../support/files.js";
+import { condition, newSession, sortedRows, temporaryFolder } from "../support/session.js";
 
 describe("setting", () => {
   test.each([
@@ -66,6 +66,15 @@ describe("following", () => {
     );
   });
 
+  test("cteRecursionRowLimit counts the rows of all levels", async () => {
+    const query = `WITH RECURSIVE r(n) AS (SELECT 1 FROM range(2) UNION ALL SELECT n + 1 FROM r WHERE n < 3)
+      SELECT count(*) FROM r`;
+    const run = (limit) => sortedRows(newSession({ "spark.sql.cteRecursionRowLimit": limit }).sql(query));
+    for (const limit of [6, -1]) expect(await run(limit)).toEqual([[6]]);
+    for (const limit of [5, 1])
+      await expect(run(limit)).rejects.toEqual(condition("RECURSION_ROW_LIMIT_EXCEEDED"));
+  });
+
   test.each([
     [{}, false],
     [{ "spark.sql.ansi.enabled": false }, null],
@@ -77,6 +86,33 @@ describe("following", () => {
       [1, false],
       [null, ofNull],
     ]);
+  });
+
+  test.each([
+    ["HEX_DISCRETE", "[61 C3 A4 62]"],
+    ["hex", "61C3A462"],
+    ["BASE64", "YcOkYg"],
+    ["BASIC", "[97, -61, -92, 98]"],
+    ["UTF-8", "aäb"],
+  ])("binaryOutputStyle %s", async (style, text) => {
+    const frame = await newSession({ "spark.sql.binaryOutputStyle": style }).sql(
+      "SELECT X'61C3A462' AS b, to_csv(struct(X'61C3A462'), map('sep', ';')) AS cell",
+    );
+    expect((await frame.first()).cell).toBe(text);
+    const log = vi.spyOn(console, "log").mockImplementation(() => {});
+    await frame.select("b").show();
+    expect(log.mock.calls.join()).toContain(`|${text}|`);
+    log.mockRestore();
+  });
+
+  test("sources.default", async () => {
+    const spark = newSession({ "spark.sql.sources.default": "json" });
+    expect(await sortedRows(spark.read.load(folderWith({ "a.json": '{"id": 7}' })))).toEqual([[7]]);
+    const path = `${temporaryFolder()}/out`;
+    await spark.range(1).write.save(path);
+    expect(await sortedRows(spark.read.text(path))).toEqual([['{"id":0}']]);
+    await spark.range(1).write.saveAsTable("t");
+    await expect((await spark.table("t")).inputFiles()).resolves.toEqual([expect.stringMatching(/\.json$/)]);
   });
 
   test("defaultCatalog", async () => {

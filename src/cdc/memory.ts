@@ -150,9 +150,9 @@ export class Memory {
   async confirm(note: Note): Promise<void> {
     const properties = { [NOTE_KEY]: JSON.stringify(note), [RETENTION_KEY]: PROPERTIES[RETENTION_KEY] };
     await this.#setProperties((now) => ((now.note?.batch ?? -1) < note.batch ? properties : undefined));
-    await deletingRemovedFiles(this.table, () =>
-      retryingConflicts(MAX_CONFLICTS, () => this.table.delete(isDead(note))),
-    );
+    const drop = (): Promise<void> => retryingConflicts(MAX_CONFLICTS, () => this.table.delete(isDead(note)));
+    // Another run that confirms this batch may delete the files while this one reads them.
+    await deletingRemovedFiles(this.table, () => drop().catch(drop));
   }
 
   /** Whether the table has rows that the note does not count, as of a run that failed. */

@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import { applyChanges, functions as F } from "lakeframe";
 import { afterEach, expect, test, vi } from "vitest";
+import { Memory } from "../../src/cdc/memory.js";
 import { DeltaLog, Transaction } from "../../src/delta/index.js";
 import { LocalStorage } from "../../src/storage/local.js";
 import { T } from "../../src/types/index.js";
 import { condition } from "../support/session.js";
-import { newJob } from "./support.js";
+import { EVENTS, newJob } from "./support.js";
 
 const DELETE = [[1, null, 20, "D"]];
 const LATE = [[1, "late", 18, "U"]];
@@ -155,4 +156,55 @@ test("a small batch leaves large files alone, and supersedes the events in them"
     [3, "a"],
     [4, "d"],
   ]);
+});
+
+test("a run that stopped after its commit counts, and the target keeps the session's userMetadata", async () => {
+  const job = newJob({}, { "spark.databricks.delta.commitInfo.userMetadata": "nightly" });
+  vi.spyOn(Memory.prototype, "confirm").mockRejectedValueOnce(new Error("stopped"));
+  await job.apply(DELETE);
+  await job.apply(LATE);
+  expect(await job.rows()).toEqual([]);
+  expect((await (await (await job.table()).history(1)).first())!.userMetadata).toBe("nightly");
+});
+
+test("they outlast the target's log, and an edit that it has forgotten is honoured", async () => {
+  const job = newJob({ ignoreNullUpdates: true, tableProperties: { "delta.checkpointInterval": 1 } });
+  await job.apply([...DELETE, [2, "secret", 1, "I"]]);
+  await job.spark.sql("UPDATE target SET value = NULL");
+  for (const round of [1, 2]) {
+    await job.spark.sql(`ALTER TABLE target SET TBLPROPERTIES (round = ${round})`);
+    job.spark.clock.advance(40 * 86_400_000);
+  }
+  expect(await (await (await job.table()).history()).filter("operation = 'UPDATE'").count()).toBe(0);
+  await job.apply([...LATE, [2, null, 2, "U"]]);
+  expect(await job.rows()).toEqual([[2, null]]);
+});
+
+test("a dynamic overwrite of a partition is an edit, and a whole one discards them", async () => {
+  const job = newJob();
+  await job.spark.sql("CREATE TABLE target (id int, value string) PARTITIONED BY (value)");
+  await job.apply([...DELETE, [2, "b", 1, "I"], [3, "c", 1, "I"]]);
+  const rows = job.spark.createDataFrame([[4, "b"]], "id int, value string");
+  await rows.writeTo("target").overwritePartitions();
+  expect(await job.apply([...LATE, [2, "b", 1, "I"]])).toMatchObject({ inserted: 0 });
+  await rows.write.mode("overwrite").insertInto("target");
+  expect(await job.apply(LATE)).toMatchObject({ inserted: 1 });
+});
+
+test("a refused batch's new column is in no later one's way", async () => {
+  const job = newJob({ mergeSchema: true });
+  await job.spark.sql("CREATE TABLE target (id int, value string NOT NULL)");
+  await expect(job.apply([[1, null, 1, "I", 7]], { schema: `${EVENTS}, extra int` })).rejects.toThrow(
+    /NOT_NULL/,
+  );
+  await job.apply([[1, "a", 1, "I", [7]]], { schema: `${EVENTS}, extra array<int>` });
+  expect(await job.rows()).toEqual([[1, "a", [7]]]);
+});
+
+test("a session's txnAppId is refused, since it would skip their write", async () => {
+  const job = newJob();
+  await job.apply(DELETE);
+  job.spark.conf.set("spark.databricks.delta.write.txnAppId", "mine");
+  job.spark.conf.set("spark.databricks.delta.write.txnVersion", 1);
+  await expect(job.apply([[2, "b", 1, "I"]])).rejects.toThrow(/CDC_INVALID_OPTION.*txnAppId/);
 });

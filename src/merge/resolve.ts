@@ -192,6 +192,11 @@ export function resolveAsWritten(
   sides: MergeSides,
 ): { condition: Typed; clauses: WrittenClause[] } {
   checkClauseOrder(given);
+  if (sides.target.length === 0 && !sides.evolves)
+    throw new AnalysisException(
+      "DELTA_MERGE_INTO_EMPTY_SCHEMA_TARGET",
+      "The target has no columns yet. Turn schema evolution on to give it the source's.",
+    );
   const resolveIn = (
     place: string,
     when: MergeClause["when"],

@@ -62,10 +62,20 @@ export function runDelete(
   return changeExistingTable(session, target, async (change, snapshot) => {
     if (change.repeated) return affectedRows();
     const watch = stopwatch();
-    const deletion = await deleteRows(change, snapshot, { ...target, condition });
+    let scanTimeMs = 0;
+    const deletion = await deleteRows(
+      change,
+      snapshot,
+      { ...target, condition },
+      () => (scanTimeMs = watch.lap()),
+    );
+    // As in Delta, a DELETE that finds nothing does not use up its txnVersion.
+    if (deletion.actions.length === 0) return affectedRows(0);
     const metrics = {
       numDeletedRows: deletion.count,
       numCopiedRows: totalRows(deletion.added),
+      scanTimeMs,
+      rewriteTimeMs: watch.lap(),
       executionTimeMs: watch.total(),
     };
     await change.commit(deletion.actions, describe("DELETE", deletion.condition, deletion, metrics));
@@ -79,7 +89,6 @@ export function runUpdate(
   update: { readonly condition?: Expression; readonly assignments: readonly Assignment[] },
 ): Promise<Relation> {
   return changeExistingTable(session, target, async (change, snapshot) => {
-    if (change.repeated) return affectedRows();
     const { environment } = change;
     const watch = stopwatch();
     const scope = targetScope(snapshot, target);
@@ -98,6 +107,7 @@ export function runUpdate(
     const used = [condition, ...assignments.flatMap(({ value }) => (value === "default" ? [] : [value]))];
     used.forEach(requireDeterministic);
     requireRemovable(snapshot);
+    if (change.repeated) return affectedRows();
     const files = await candidateFiles(change, snapshot, columns, skippingConditions(condition));
     const rows = scanTarget(snapshot, files, columns, used);
     const changed = await storeChanges(change, rows, build.filter(rows.relation, condition), {

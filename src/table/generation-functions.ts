@@ -30,8 +30,12 @@ export function disallowedPart(written: Expression, typed: Typed): string | unde
   for (const part of subexpressions(written)) {
     if (part.kind !== "call") continue;
     const name = part.name.toLowerCase();
-    if (!ALLOWED.has(name) || (name === "unix_timestamp" && part.args.length === 0)) return name;
+    if (!ALLOWED.has(name)) return name;
+    if (name === "unix_timestamp" && part.args.length === 0) return "the clock";
+    if (/^(floor|ceil|ceiling)$/.test(name) && part.args.length > 1) return `${name} with a scale`;
   }
+  if (contains(typed, (node) => node.kind === "field" && node.child.type.kind === "array"))
+    return "a field of an array";
   if (contains(typed, ({ type }) => isAnsiInterval(type))) return "an interval";
   return contains(typed, (node) => node.kind === "call" && node.definition.name === "map[]")
     ? "[] on a map"

@@ -5,6 +5,7 @@ import { checkOptionNames } from "../reader/known-options.js";
 import { changedTableName } from "../reader/tables.js";
 import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
+import type { Settings } from "../settings/settings.js";
 import type { Insert, StatementOf } from "../sql/commands/index.js";
 import type { Field, Struct } from "../types/index.js";
 import { Expressions } from "../writer/expressions.js";
@@ -16,8 +17,8 @@ import { withDefaults } from "./default-keyword.js";
 import { describe } from "./description.js";
 import { asTexts, inPartition, type StaticValue, staticValues } from "./static-partition.js";
 
-function listedFields(schema: Struct, names: readonly string[]): Field[] {
-  const fields = namedFields(schema, names);
+function listedFields(schema: Struct, names: readonly string[], settings: Settings): Field[] {
+  const fields = namedFields(schema, names, settings);
   const twice = fields.find((field, index) => fields.indexOf(field) < index);
   if (!twice) return fields;
   throw new AnalysisException(
@@ -47,7 +48,7 @@ function insertedRows(
   const x = new Expressions(settings);
   const isStatic = ({ name }: { name: string }): boolean =>
     partition.some((value) => settings.sameName(value.name, name));
-  const listed = insert.columns && listedFields(schema, insert.columns);
+  const listed = insert.columns && listedFields(schema, insert.columns, settings);
   const fields = listed ?? schema.fields.filter((field) => !isStatic(field));
   const query = session.analyze(withDefaults(insert.query, fields, session.environment(tables)), tables);
   const data = listed ? asListed(x, query, listed) : query;
@@ -72,10 +73,22 @@ async function writeOf(
   const partition = table ? staticValues(insert.partition, table, session.environment()) : [];
   const mode = settings.value("spark.sql.sources.partitionOverwriteMode");
   checkOptionNames(insert.options.keys(), "write", undefined);
-  const narrowed = table && insert.overwrite && partition.length > 0 && mode === "STATIC";
+  // Spark empties such a folder even in dynamic mode, and even where it gets no row.
+  const namesOneFolder = table && !table.snapshot && partition.length === table.partitionBy.length;
+  const narrowed = table && insert.overwrite && partition.length > 0 && (mode === "STATIC" || namesOneFolder);
   return {
     data(schema, evolution) {
       const { rows, matching } = insertedRows(session, insert, partition, schema, tables);
+      if (
+        !evolution &&
+        partition.length > 0 &&
+        matching === "byPosition" &&
+        rows.output.length !== schema.length
+      )
+        throw new AnalysisException(
+          "INSERT_PARTITION_COLUMN_ARITY_MISMATCH",
+          `The table has ${schema.length} columns, but the query and PARTITION give ${rows.output.length}.`,
+        );
       return fitInsert(new Expressions(settings), rows, matching, schema, evolution);
     },
     mode: insert.overwrite || insert.replaceWhere ? "overwrite" : "append",

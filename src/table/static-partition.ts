@@ -19,19 +19,19 @@ export interface StaticValue {
 /** Each value goes through its text to the column's type, as in Spark. So `m = 1` means '1' alone, and not '01' too. */
 export function staticValues(
   given: Insert["partition"],
-  { schema, partitionBy }: Pick<Description, "schema" | "partitionBy">,
+  { schema, partitionBy, snapshot }: Pick<Description, "schema" | "partitionBy" | "snapshot">,
   environment: Environment,
 ): StaticValue[] {
   const { settings } = environment;
   const x = new Expressions(settings);
-  return [...given].flatMap(([name, expression]) => {
+  const values = [...given].flatMap(([name, expression]) => {
     if (!partitionBy.some((known) => settings.sameName(known, name)))
       throw new AnalysisException(
         "NON_PARTITION_COLUMN",
         `${quoteName(name)} is no partition column. Give its value in the query, or use INSERT INTO ... REPLACE WHERE.`,
       );
     if (!expression) return [];
-    const [field] = namedFields(schema, [name]);
+    const [field] = namedFields(schema, [name], settings);
     const text = x.cast(analyzeExpression(expression, [], environment), T.string);
     const value = knownValue(x.cast(text, field.dataType, x.storeMode()));
     if (value !== undefined) return [{ name: field.name, value: literal(value, field.dataType) }];
@@ -40,6 +40,11 @@ export function staticValues(
       `The value of ${quoteName(name)} must be a constant.`,
     );
   });
+  if (snapshot || given.size === partitionBy.length) return values;
+  throw new AnalysisException(
+    "INVALID_PARTITION_SPEC",
+    `For plain files, PARTITION must name all of ${partitionBy.map(quoteName).join(", ")}. Give no value to those that the query fills.`,
+  );
 }
 
 export function inPartition(values: readonly StaticValue[]): Expression {

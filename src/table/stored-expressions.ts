@@ -2,6 +2,7 @@
 import type { Environment } from "../analyzer/index.js";
 import { FIELD_KEYS } from "../delta/index.js";
 import { AnalysisException, quoteName } from "../errors/index.js";
+import { castTo, safeConstantValue } from "../functions/index.js";
 import {
   type Attribute,
   attributesOf,
@@ -14,6 +15,7 @@ import { parseExpression } from "../sql/index.js";
 import {
   canStoreAssign,
   type Field,
+  isNested,
   isNumeric,
   sameType,
   type Struct,
@@ -109,8 +111,14 @@ export function checkDefault({ name, dataType, metadata }: Field, environment: E
       throw invalid("SUBQUERY_EXPRESSION", "holds a subquery");
     if (!isDeterministic(value) || contains(value, isAggregate))
       throw invalid("NOT_CONSTANT", "is not a constant");
-    const spellsOut = value.kind === "literal" && value.type.kind === "string" && !isNumeric(dataType);
-    if (!spellsOut && !canStoreAssign(value.type, withoutLengthLimits(dataType)))
+    const type = withoutLengthLimits(dataType);
+    const spellsOut =
+      value.kind === "literal" &&
+      value.type.kind === "string" &&
+      !isNumeric(type) &&
+      !isNested(type) &&
+      safeConstantValue(castTo(value, type, environment.settings, "ansi")) !== undefined;
+    if (!spellsOut && !canStoreAssign(value.type, type))
       throw invalid("DATA_TYPE", `is ${value.type.sql()}, not ${dataType.sql()}`);
   } catch (error) {
     throw isUnresolved(error)

@@ -121,7 +121,7 @@ function invariantsOf(schema: Struct): string[] {
   });
 }
 
-/** `columns` hold the schema's fields, in order. */
+/** `columns` hold the schema's fields, in order. The checks come in Delta's order, which decides the error of a row that fails several. */
 export function tableChecks(
   { schema, constraints, partitionColumns }: TableDefinition,
   columns: readonly Attribute[],
@@ -131,11 +131,11 @@ export function tableChecks(
   const stored = (sql: string, description: string): Check =>
     conditionCheck(x, storedExpression(sql, columns, environment), `${description} (${sql})`);
   return [
+    ...[...constraints].map(([name, sql]) => stored(sql, `The CHECK constraint ${name}`)),
     ...schema.fields.flatMap((field, index) =>
       valueChecks(x, columns[index], declaredType(field), field.nullable, [field.name]),
     ),
     ...invariantsOf(schema).map((sql) => stored(sql, "The invariant")),
-    ...[...constraints].map(([name, sql]) => stored(sql, `The CHECK constraint ${name}`)),
     ...schema.fields.flatMap((field, index) => {
       if (!isGenerated(field)) return [];
       const expected = asStored(x, generatedValue(field, columns, environment), field, partitionColumns);

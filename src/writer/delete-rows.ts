@@ -27,10 +27,12 @@ async function countRows(
   return totalRows(files) + counted;
 }
 
+/** `onFound` is called once the rows are known, before anything is written. */
 export async function deleteRows(
   change: TableChange,
   snapshot: Snapshot,
   request: TargetNames & { readonly condition?: Expression },
+  onFound = (): void => {},
 ): Promise<Deletion> {
   const scope = targetScope(snapshot, request);
   const columns = scope.output;
@@ -46,6 +48,7 @@ export async function deleteRows(
       condition === TRUE ? [] : [condition],
       change.action,
     );
+    onFound();
     const actions = removed.map((file) => removalOf(file, change.time));
     return {
       actions,
@@ -64,6 +67,7 @@ export async function deleteRows(
     extra: [],
   });
   const counts = await countsByFile(change, changed);
+  onFound();
   const written = await writeRowChanges(change, snapshot, {
     files,
     counts,

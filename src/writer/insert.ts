@@ -2,6 +2,7 @@
 import { unresolvedColumn } from "../analyzer/index.js";
 import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import { attributesOf, build, type Relation, schemaOf } from "../plan/index.js";
+import type { Settings } from "../settings/settings.js";
 import {
   canStoreAssign,
   childNames,
@@ -21,9 +22,9 @@ import { findField } from "./schema-merge.js";
 
 export type Matching = "byName" | "byPosition";
 
-export function namedFields(schema: Struct, names: readonly string[]): Field[] {
+export function namedFields(schema: Struct, names: readonly string[], settings: Settings): Field[] {
   return names.map((name) => {
-    const field = findField(schema, name);
+    const field = schema.fields.find((known) => settings.sameName(known.name, name));
     if (field) return field;
     throw unresolvedColumn([name], attributesOf(schema));
   });

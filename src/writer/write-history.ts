@@ -1,7 +1,8 @@
 // How a write shows in the table's history.
 import { analyzeExpression } from "../analyzer/index.js";
 import { type AddFile, type FileAction, ofKind, type Operation } from "../delta/index.js";
-import { attributesOf, display } from "../plan/index.js";
+import { safeConstantValue } from "../functions/index.js";
+import { attributesOf, display, literal, replace, type Typed } from "../plan/index.js";
 import { totalBytes, totalRows } from "./data-files.js";
 import type { Write } from "./request.js";
 import type { TableChange } from "./table-change.js";
@@ -47,6 +48,21 @@ function metricsOf(
   };
 }
 
+/** Constants appear as their values, and text in quotes. */
+function predicateText(condition: Typed): string {
+  const spelt = (node: Typed): Typed | undefined => {
+    const value = safeConstantValue(node);
+    if (value === undefined) return undefined;
+    return literal(
+      node.type.kind === "string" && value !== null
+        ? `'${(value as string).replace(/['\\]/g, "\\$&")}'`
+        : value,
+      node.type,
+    );
+  };
+  return display(replace(condition, spelt));
+}
+
 export function describeWrite(change: TableChange, write: Write, outcome: WriteOutcome): Operation {
   const { transaction, environment } = change;
   const { settings } = environment;
@@ -58,7 +74,7 @@ export function describeWrite(change: TableChange, write: Write, outcome: WriteO
   const overwriteMode =
     options.get("partitionOverwriteMode") ?? settings.value("spark.sql.sources.partitionOverwriteMode");
   const choices = {
-    predicate: condition ? display(condition) : options.get("replaceWhere"),
+    predicate: condition ? predicateText(condition) : options.get("replaceWhere"),
     isDynamicPartitionOverwrite: overwriteMode.toLowerCase() === "dynamic" || undefined,
     canOverwriteSchema: deltaFlag(write, "overwriteSchema") || undefined,
     canMergeSchema: mergesSchema(write, settings) || undefined,

@@ -1,6 +1,6 @@
 // INSERT, UPDATE, DELETE and MERGE, each read from after its first word.
 import { quoteName } from "../../errors/index.js";
-import type { Expression } from "../../plan/index.js";
+import type { Expression, WithPlan } from "../../plan/index.js";
 import { readOrganization } from "../clauses.js";
 import { readFrom, readRelation } from "../from.js";
 import type { Parser } from "../parser.js";
@@ -106,7 +106,7 @@ function readTargetAlias(parser: Parser): string | undefined {
   return alias;
 }
 
-export function readUpdate(parser: Parser): Statement {
+export function readUpdate(parser: Parser): StatementOf<"update"> {
   const table = readTableName(parser);
   const alias = readTargetAlias(parser);
   parser.expect("SET");
@@ -119,7 +119,7 @@ export function readUpdate(parser: Parser): Statement {
   };
 }
 
-export function readDelete(parser: Parser): Statement {
+export function readDelete(parser: Parser): StatementOf<"delete"> {
   parser.expect("FROM");
   return {
     kind: "delete",
@@ -127,6 +127,32 @@ export function readDelete(parser: Parser): Statement {
     alias: readTargetAlias(parser),
     condition: readExpressionAfter(parser, "WHERE"),
   };
+}
+
+function seeing(expression: Expression, common: Omit<WithPlan, "body">): Expression {
+  const visit = (part: Expression): Expression => seeing(part, common);
+  if (expression.kind === "subquery")
+    return {
+      ...expression,
+      values: expression.values.map(visit),
+      plan: { ...common, body: expression.plan },
+    };
+  if (expression.kind === "call") return { ...expression, args: expression.args.map(visit) };
+  return "child" in expression ? { ...expression, child: visit(expression.child) } : expression;
+}
+
+/** Hands a WITH that leads an UPDATE or a DELETE to its subqueries. */
+export function withCommonTables(
+  statement: StatementOf<"update" | "delete">,
+  common: Omit<WithPlan, "body">,
+): Statement {
+  const condition = statement.condition && seeing(statement.condition, common);
+  if (statement.kind === "delete") return { ...statement, condition };
+  const assignments = statement.assignments.map(({ target, value }) => ({
+    target,
+    value: seeing(value, common),
+  }));
+  return { ...statement, condition, assignments };
 }
 
 function readInsertedValues(parser: Parser): Assignment[] {

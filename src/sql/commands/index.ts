@@ -4,7 +4,7 @@ import { readCommonTables } from "../query.js";
 import { readAlter, readComment, readRepair, readTruncate } from "./alter.js";
 import type { Statement } from "./command.js";
 import { readCreate, readDrop, readReplace } from "./create.js";
-import { readDelete, readInsert, readInsertsFrom, readMerge, readUpdate } from "./dml.js";
+import { readDelete, readInsert, readInsertsFrom, readMerge, readUpdate, withCommonTables } from "./dml.js";
 import { readDescribe, readExplain, readShow } from "./inspect.js";
 import { readConvert, readOptimize, readReorg, readRestore, readVacuum } from "./maintenance.js";
 import { refuseForms } from "./parts.js";
@@ -94,7 +94,8 @@ function seesCommandAfterWith(parser: Parser): boolean {
 function readCommandAfterWith(parser: Parser): Statement {
   parser.expect("WITH");
   const common = readCommonTables(parser);
-  refuseForms(parser, "WITH ...", ["UPDATE", "DELETE"], "Put the WITH inside the subquery.");
+  if (parser.accept("UPDATE")) return withCommonTables(readUpdate(parser), common);
+  if (parser.accept("DELETE")) return withCommonTables(readDelete(parser), common);
   const keyword = parser.expectOneOf("INSERT", "MERGE", "FROM");
   if (keyword === "MERGE") {
     const merge = readMerge(parser);

@@ -39,7 +39,7 @@ test("timestamp_ntz, type widening, defaults, clustering and row tracking", asyn
   await inLakeframe(
     `INSERT INTO ${table} (id, amount, at) VALUES (5, 5000000000, TIMESTAMP_NTZ '1000-01-01 00:00:00')`,
     `UPDATE ${table} SET amount = amount * 3000000000 WHERE id = 2`,
-    `MERGE INTO ${table} t USING VALUES (3), (6) s(id) ON t.id = s.id
+    `MERGE INTO ${table} t USING (SELECT * FROM VALUES (3), (6) s(id)) s ON t.id = s.id
      WHEN MATCHED THEN UPDATE SET status = 'merged' WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)`,
     `OPTIMIZE ${table} FULL`,
   );

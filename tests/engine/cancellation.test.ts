@@ -55,7 +55,7 @@ test("the fraction rises while a query runs, and what the handler throws stops i
 
 describe("an abort at each report in turn leaves no commit and no file", () => {
   const merge =
-    "MERGE INTO $t t USING VALUES (1), (9) s(id) ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT *";
+    "MERGE INTO $t t USING (SELECT * FROM VALUES (1), (9) s(id)) s ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT *";
   test.each([
     ["INSERT INTO $t VALUES (7)", false],
     [merge, false],

@@ -112,7 +112,7 @@ export function changedDefinition(
     configuration,
     createdTime: kept ? kept.metadata.createdTime : now,
   };
-  const table = settled(metadata, before, !kept);
+  const table = settled(metadata, before, !before);
   checkSchema(table, before);
   checkIndexedColumns(table);
   return table;

@@ -66,7 +66,7 @@ export function withFeatures(current: Protocol, names: readonly string[]): Proto
   return names.every((name) => features.has(name)) ? current : lowestProtocol([...features, ...names]);
 }
 
-/** The protocol that this metadata needs. A protocol never loses a feature; `isNew` is for a table being replaced. */
+/** The protocol that this metadata needs. A protocol never loses a feature; `isNew` is for a table being restored. */
 export function protocolFor(
   metadata: TableMetadata,
   current: Protocol | undefined,

@@ -83,6 +83,14 @@ export async function isVacantPath(found: StoredTable | ViewEntry): Promise<bool
   return isDeltaPath && !(await holdsDeltaLog(found.location));
 }
 
+/** A change to delta.`path` needs something at that path. */
+export async function requirePath({ storage, path }: Location): Promise<void> {
+  if (!(await storage.stat(path)))
+    throw new AnalysisException("PATH_NOT_FOUND", `The path ${path} does not exist.`, {
+      parameters: { path },
+    });
+}
+
 export function notATableButView(
   parts: readonly string[],
   condition = "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
@@ -179,6 +187,7 @@ export async function changedDeltaTable(
     view ? tableUnderView(parts, view, needsAllColumns) : parts,
     { plain: "UNSUPPORTED_FEATURE.TABLE_OPERATION", view: "DELTA_UNSUPPORTED_SOURCE" },
   );
+  if (name.length === 0 && !(await holdsDeltaLog(location))) await requirePath(location);
   return { location, name: view ? parts : name };
 }
 

@@ -49,7 +49,14 @@ export function withViewColumns(
   query: Relation,
   settings: Settings,
 ): Relation {
-  if (schemaMode === "EVOLUTION") return build.renewed(query);
+  if (schemaMode === "EVOLUTION") {
+    if (new Set(query.output.map((column) => column.name.toLowerCase())).size === query.output.length)
+      return build.renewed(query);
+    throw new AnalysisException(
+      "COLUMN_ALREADY_EXISTS",
+      `The query of the view ${quoteNames(name)} now gives two columns of one name. Create the view again.`,
+    );
+  }
   const columns = schema.fields.map((field, index): Named => {
     const isNamesake = (other: string): boolean => settings.sameName(other, queryColumns[index]);
     const matches = query.output.filter((column) => isNamesake(column.name));

@@ -13,7 +13,7 @@ import { clusteringColumns } from "../writer/clustering.js";
 import { requireNoDependents } from "../writer/dependents.js";
 import type { TableChange } from "../writer/table-change.js";
 import { declaredField, requireDistinctColumns } from "./definition.js";
-import { fieldAt, inserted, requireField, startsWith, withFieldsAt } from "./field-paths.js";
+import { fieldAt, inserted, requireField, startsWith, typeAt, withFieldsAt } from "./field-paths.js";
 
 const STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
 
@@ -84,6 +84,11 @@ export function addColumns({ transaction }: TableChange, columns: readonly NewCo
 function checkDrop({ environment }: TableChange, snapshot: Snapshot, path: Name): void {
   requireField(snapshot.schema, path);
   requireMapping(snapshot, "DROP");
+  if (typeAt(snapshot.schema, path.slice(0, -1)).kind !== "struct")
+    throw new AnalysisException(
+      "DELTA_UNSUPPORTED_DROP_NESTED_COLUMN_FROM_NON_STRUCT_TYPE",
+      `${quoteNames(path)} is part of an array or a map. Drop the whole of it, or a field inside.`,
+    );
   if (snapshot.partitionColumns.some((name) => startsWith([name], path)))
     throw new AnalysisException(
       "DELTA_UNSUPPORTED_DROP_PARTITION_COLUMN",

@@ -22,6 +22,16 @@ type Line = readonly [name: string, type: string, comment: string | null];
 
 const LINES = "col_name string not null, data_type string not null, comment string";
 export const INFO = "info_name string not null, info_value string not null";
+/** Spark lists these for a column of a plain table or a view, and knows them only after ANALYZE. */
+const COLUMN_STATISTICS = [
+  "min",
+  "max",
+  "num_nulls",
+  "distinct_count",
+  "avg_col_len",
+  "max_col_len",
+  "histogram",
+];
 const DETAIL = `format string, id string, name string, description string, location string, createdAt timestamp,
   lastModified timestamp, partitionColumns array<string>, clusteringColumns array<string>, numFiles bigint,
   sizeInBytes bigint, properties map<string,string>, minReaderVersion int, minWriterVersion int, tableFeatures array<string>`;
@@ -116,12 +126,14 @@ export function describeTable(
       data_type: declaredType(field).simpleString(),
       comment: commentOf(field) ?? "NULL",
     };
-    return resultRows(INFO, Object.entries(info));
+    const statistics = extended && !table.snapshot ? COLUMN_STATISTICS.map((name) => [name, "NULL"]) : [];
+    return resultRows(INFO, [...Object.entries(info), ...statistics]);
   }
   return resultRows(LINES, [
     ...schema.fields.map(lineOf),
     ...partitions(schema, table),
-    ...(extended ? [...details(table), ...defaults(schema)] : []),
+    ...(extended ? details(table) : []),
+    ...(extended || !table.snapshot ? defaults(schema) : []),
   ]);
 }
 

@@ -2,7 +2,7 @@
 import { analyze, tableNotFound } from "../analyzer/index.js";
 import { currentSchema, tableName, type ViewEntry } from "../catalog/index.js";
 import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
-import type { Plan, Relation } from "../plan/index.js";
+import { build, type Plan, type Relation } from "../plan/index.js";
 import { checkOptionNames } from "../reader/known-options.js";
 import { loadPaths, loadViewQuery } from "../reader/load.js";
 import { findTable, isView } from "../reader/tables.js";
@@ -13,7 +13,7 @@ import type { FollowingView } from "../session/views.js";
 import { Options } from "../settings/options.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
-import { T } from "../types/index.js";
+import { T, withPlainStrings } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
 import { declaredField, requireDistinctColumns } from "./definition.js";
 import { followingView } from "./temporary-view.js";
@@ -67,25 +67,46 @@ export async function createViewOfFiles(
   checkOptionNames(view.options.keys(), "read", format);
   const options = new Options().with(view.options);
   const path = options.get("path");
-  if (path === undefined)
+  const schema = columns.length > 0 ? T.struct(columns.map(declaredField)) : undefined;
+  if (path === undefined) {
+    if (schema && format !== "delta")
+      return setTemporaryView(session, view, build.localRows([], withPlainStrings(schema)));
     throw new AnalysisException(
       "UNABLE_TO_INFER_SCHEMA",
       "The view names no files. Add OPTIONS (path '...').",
     );
-  const schema = columns.length > 0 ? T.struct(columns.map(declaredField)) : undefined;
+  }
   const read = { format, paths: [path], options: options.with([["path", null]]), schema };
   setTemporaryView(session, view, await loadPaths(session, read));
 }
 
-/** Whether the select list has a call without an alias. */
+/** Whether a computed column of the result has no alias. */
 function hasUnnamedColumn(plan: Plan): boolean {
-  if (plan.kind === "with") return hasUnnamedColumn(plan.body);
-  if (plan.kind === "setOperation") return hasUnnamedColumn(plan.left);
-  if (plan.kind === "select") return plan.items.some(({ kind }) => kind === "call");
-  return (
-    ["sort", "limit", "distinct", "filter"].includes(plan.kind) &&
-    "input" in plan &&
-    hasUnnamedColumn(plan.input)
+  switch (plan.kind) {
+    case "with":
+      return hasUnnamedColumn(plan.body);
+    case "setOperation":
+      return hasUnnamedColumn(plan.left);
+    case "select":
+      return plan.items.some(
+        ({ kind }) =>
+          ["call", "over", "subquery"].includes(kind) || (kind === "star" && hasUnnamedColumn(plan.input)),
+      );
+    default:
+      return "input" in plan && plan.kind !== "pivot" && hasUnnamedColumn(plan.input);
+  }
+}
+
+/** A view finds its columns by name, and another release may spell an expression otherwise. */
+function requireAliases({ name, query, text }: View, queryColumns: readonly string[]): void {
+  const unnamed = queryColumns.find(
+    (column) =>
+      /\(|^CASE /.test(column) && !/^current_\w+\(\)$/.test(column) && !text.includes(quoteName(column)),
+  );
+  if (unnamed === undefined || !hasUnnamedColumn(query)) return;
+  throw new AnalysisException(
+    "CREATE_PERMANENT_VIEW_WITHOUT_ALIAS",
+    `The stored view ${quoteNames(name)} needs a name for ${quoteName(unnamed)} in its query. Add AS and a name.`,
   );
 }
 
@@ -128,13 +149,7 @@ async function createStoredView(session: SessionState, view: View, tables: Loade
   // Reading it as later sessions will also shows a view that leads back to itself.
   const query = await loadViewQuery(session, name, definition);
   const { schema, queryColumns } = columnsOfView(view, query);
-  // A generator names its columns itself.
-  const unnamed = schema.names.find((column) => column.includes("("));
-  if (unnamed !== undefined && !view.columns && hasUnnamedColumn(view.query))
-    throw new AnalysisException(
-      "CREATE_PERMANENT_VIEW_WITHOUT_ALIAS",
-      `The stored view ${quoteNames(view.name)} needs a name for its column ${quoteName(unnamed)}. Add AS and a name.`,
-    );
+  if (!view.columns) requireAliases(view, queryColumns);
   const entry: ViewEntry = {
     kind: "view",
     ...definition,

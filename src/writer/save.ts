@@ -10,6 +10,7 @@ import {
   isVacantPath,
   isView,
   notATableButView,
+  requirePath,
   type StoredTable,
 } from "../reader/tables.js";
 import type { SessionState } from "../session/state.js";
@@ -180,6 +181,8 @@ export async function saveToTable(
   refuseStorageOptions([...write.options, ...(write.table?.properties ?? [])]);
   const found = await findTable(session, parts);
   const exists = found !== undefined && !(await isVacantPath(found));
+  if (!exists && write.mustExist && found && !isView(found) && !write.table)
+    await requirePath(found.location);
   if (!exists && write.mustExist) throw tableNotFound(parts);
   if (!found) return createTable(session, tableName(parts, session.settings), write);
   if (isView(found) && write.table?.replaces) throw notATableButView(parts, "DELTA_CANNOT_WRITE_INTO_VIEW");

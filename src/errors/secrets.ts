@@ -46,7 +46,7 @@ export function withoutSecrets(text: string): string {
   return withoutAesKeys(text).replace(URL_PASSWORD, REDACTED);
 }
 
-const QUOTED = String.raw`'(?:\\[^]|[^'\\])*'?|"(?:\\[^]|[^"\\])*"?`;
+const QUOTED = String.raw`'(?:\\[^]|[^'\\]+)*'?|"(?:\\[^]|[^"\\]+)*"?`;
 /** A secret's name, and then its value with the rest of that line, since the fault may be a quote too many or too few. */
 const NAMED_SECRET = new RegExp(
   String.raw`((?:${SECRET_NAME})(?:[\w.-]{0,200}['"\x60]?\s*(?:[=:]\s*|(?=['"]))|[\w-]{0,200}\.[\w.-]{1,200}\s+))((?:${QUOTED})?.*)`,

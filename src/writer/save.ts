@@ -165,10 +165,11 @@ function requireSameStorage(
     write.location !== undefined && locate(write.location, session.settings).path !== location.path;
   const { format = write.table?.replaces ? defaultFormat(session.settings) : entry.format } = write;
   if (!moved && format === entry.format) return;
-  const ofFormat = format === "delta" ? "DELTA_NOT_A_DELTA_TABLE" : "UNSUPPORTED_FEATURE.TABLE_OPERATION";
-  const ofPlace = name ? "DELTA_TABLE_LOCATION_MISMATCH" : "DELTA_AMBIGUOUS_PATHS_IN_CREATE_TABLE";
+  let condition = moved && !name ? "DELTA_AMBIGUOUS_PATHS_IN_CREATE_TABLE" : "DELTA_TABLE_LOCATION_MISMATCH";
+  if (!moved && write.table?.replaces)
+    condition = format === "delta" ? "DELTA_NOT_A_DELTA_TABLE" : "UNSUPPORTED_FEATURE.TABLE_OPERATION";
   throw new AnalysisException(
-    moved ? ofPlace : write.table?.replaces ? ofFormat : "DELTA_TABLE_LOCATION_MISMATCH",
+    condition,
     `${quoteNames(parts)} is a ${entry.format} table at ${location.path}. To give it another format or place, drop it first.`,
   );
 }

@@ -5,12 +5,11 @@ import {
   depthLimit,
   display,
   type Expression,
-  literal,
   type SortExpression,
   type SortKey,
   type Typed,
 } from "../plan/index.js";
-import { isOrderable, T } from "../types/index.js";
+import { isOrderable } from "../types/index.js";
 import { resolveCall } from "./call.js";
 import { resolveLongChain } from "./long-chains.js";
 import { extract, rebind, resolveColumn } from "./names.js";

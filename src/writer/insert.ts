@@ -138,12 +138,16 @@ function fitToPlain(x: Expressions, data: Relation, matching: Matching, schema: 
   const count = data.output.length;
   if (count > schema.length || (matching === "byPosition" && count < schema.length))
     throw wrongCount(count, schema.fields);
+  const filled = new Set<Field>();
   return build.project(
     data,
     data.output.map((column, index) => {
       const field = matching === "byName" ? findField(schema, column.name) : schema.fields[index];
       if (!field) throw incompatible("EXTRA_COLUMNS", `The table has no column ${quoteName(column.name)}.`);
       const { name, dataType } = field;
+      if (filled.has(field))
+        throw incompatible("AMBIGUOUS_COLUMN_NAME", `The data has the column ${quoteName(name)} twice.`);
+      filled.add(field);
       if (x.storeMode() === "ansi") requireStorable(column.type, dataType, [name], matching);
       return build.named(
         assign(x, column, dataType, [name], { fields: matching, overflow: INSERT_OVERFLOW }),

@@ -24,11 +24,7 @@ export interface WriteOutcome {
   readonly deleted?: number;
 }
 
-function metricsOf(
-  { transaction }: TableChange,
-  write: Write,
-  { added, others, deleted }: WriteOutcome,
-): Operation["metrics"] {
+function metricsOf(write: Write, { added, others, deleted }: WriteOutcome): Operation["metrics"] {
   if (!write.data) return undefined;
   const [copied, removed] = [ofKind(others, "add"), ofKind(others, "remove")];
   const files = [...added, ...copied];
@@ -66,7 +62,7 @@ function predicateText(condition: Typed): string {
 export function describeWrite(change: TableChange, write: Write, outcome: WriteOutcome): Operation {
   const { transaction, environment } = change;
   const { settings } = environment;
-  const metrics = metricsOf(change, write, outcome);
+  const metrics = metricsOf(write, outcome);
   const { name: operation = "WRITE", parameters } = write.operation ?? {};
   if (parameters) return { operation, parameters, metrics };
   const { replaceWhere: where, options } = write;

@@ -8,7 +8,10 @@ import { patternOption, zoneOption } from "../values/record/index.js";
 /** The engine has a limit on records, and a regular expression one on its stack. */
 const MAX_PLAIN_LENGTH = 400_000;
 /** In characters of a regular expression. */
-const MAX_PATTERN_LENGTH = 30_000;
+const MAX_PART_LENGTH = 30_000;
+const MAX_PARTS = 1000;
+/** JavaScript does not optimise a much longer one. */
+const PIECE_LENGTH = 12_000;
 
 const MONTH_AND_DAY = String.raw`(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31`;
 const LEAP_YEAR = String.raw`[1-9]\d(?:0[48]|[2468][048]|[13579][26])|(?:[2468][048]|[13579][26])00`;
@@ -25,13 +28,28 @@ const NUMBERS: Partial<Record<DataType["kind"], string>> = {
 };
 
 /**
- * Tests whole records against a regular expression. If that or a record is too long, the record does not pass.
- * Look-aheads of `guardLength` in all do not count, so that they send no wide file the slow way.
+ * Tests whole records against the parts of a regular expression, none of which may need to give back what it has
+ * matched. If there are too many, or one or the record is too long, the record does not pass.
  */
-export function recordTest(source: string, guardLength = 0): (text: string) => boolean {
-  if (source.length - guardLength > MAX_PATTERN_LENGTH) return () => false;
-  const pattern = new RegExp(`^${source}$`);
-  return (text) => text.length <= MAX_PLAIN_LENGTH && pattern.test(text);
+export function recordTest(parts: readonly string[]): (text: string) => boolean {
+  if (parts.length > MAX_PARTS || parts.some(({ length }) => length > MAX_PART_LENGTH)) return () => false;
+  const sources = [""];
+  for (const part of parts) {
+    if (sources.at(-1)!.length + part.length > PIECE_LENGTH) sources.push("");
+    sources[sources.length - 1] += part;
+  }
+  sources[sources.length - 1] += "$";
+  const pieces = sources.map((source) => new RegExp(source, "y"));
+  return (text) => {
+    if (text.length > MAX_PLAIN_LENGTH) return false;
+    let end = 0;
+    for (const piece of pieces) {
+      piece.lastIndex = end;
+      if (!piece.test(text)) return false;
+      end = piece.lastIndex;
+    }
+    return true;
+  };
 }
 
 export function decimalPattern(wholeDigits: number, scale: number): string {

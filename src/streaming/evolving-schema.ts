@@ -7,7 +7,7 @@ import {
   SparkException,
 } from "../errors/index.js";
 import { type Listing, readListing } from "../files/index.js";
-import { type Relation, schemaOf } from "../plan/index.js";
+import { schemaOf } from "../plan/index.js";
 import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";

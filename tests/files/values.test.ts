@@ -172,6 +172,18 @@ test.each([
   expect(frame.dtypes[0]).toEqual(["v", type]);
 });
 
+test("a wide file is checked to its last cell", async () => {
+  capturedWarnings();
+  const names = Array.from({ length: 400 }, (_, index) => `c${index}`);
+  const line = (last) => `${names.map((_, index) => (index < 399 ? "0.5" : last))}\n`;
+  const file = fileWith(`${names}\n${line("2.5").repeat(200)}${line("01.5")}`);
+  const frame = await newSession().read.csv(file, { header: true, inferSchema: true });
+  expect(await sortedRows(frame.select("c398", "c399").distinct())).toEqual([
+    [0.5, "01.5"],
+    [0.5, "2.5"],
+  ]);
+});
+
 test("a test session judges values as Spark does, and warns where Spark misreads them", async () => {
   const warnings = capturedWarnings();
   const spark = createTestSession();

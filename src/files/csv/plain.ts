@@ -55,5 +55,7 @@ export function plainRecords(
     return `(?:${value}${emptyIsNull ? `${quote}${quote}|` : ""})`;
   });
   const guards = cells.map((_, index) => (exceptions[index] ? `(?!${quote}?(?:${exceptions[index]}))` : ""));
-  return recordTest(cells.map((cell, index) => guards[index] + cell).join(separator), guards.join("").length);
+  return recordTest(
+    cells.map((cell, index) => guards[index] + cell + (index < cells.length - 1 ? separator : "")),
+  );
 }

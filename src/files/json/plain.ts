@@ -10,6 +10,7 @@ const ESCAPE = String.raw`\\(?:["\\/bfnrt]|u(?:(?!0000|[dD][89a-fA-F])[\da-fA-F]
 const STRING = `"${CHARACTERS}(?:${ESCAPE}${CHARACTERS})*"`;
 /** JSON has no leading zeros, and the readers differ on the sign of an integer zero. */
 const NUMBER_START = String.raw`(?!-?0\d|-0(?![.eE]))`;
+const ANY_NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
 /** The engine reads a number as a double before it makes a decimal of it. */
 const DOUBLE_DIGITS = 15;
 
@@ -34,22 +35,23 @@ function scalarPattern(
     }
     default: {
       const [number, datetime] = [plainNumber(type), plainDatetime(type, options, settings)];
-      const guard = asMeant && purpose === "inference" && type.kind === "double" ? `(?!${LONG_NUMBER})` : "";
-      return number ? NUMBER_START + guard + number : datetime && `"${datetime}"`;
+      if (type.kind === "double" && purpose === "inference")
+        return (asMeant ? `(?!${LONG_NUMBER})` : "") + ANY_NUMBER;
+      return number ? NUMBER_START + number : datetime && `"${datetime}"`;
     }
   }
 }
 
-function objectPattern(type: Struct, purpose: Purpose, context: ReadContext): string {
+function objectParts(type: Struct, purpose: Purpose, context: ReadContext): string[] {
   const members = type.fields.map(({ name, dataType }) => {
     const value = valuePattern(dataType, purpose, context);
     return String.raw`(?:${escapeRegExp(JSON.stringify(name))} *: *${value} *(?:, *(?=")|(?=\})))?`;
   });
-  return String.raw`\{ *${members.join("")}\}`;
+  return [String.raw`\{ *`, ...members, String.raw`\}`];
 }
 
 function valuePattern(type: DataType, purpose: Purpose, context: ReadContext): string {
-  if (type.kind === "struct") return `(?:${objectPattern(type, purpose, context)}|null)`;
+  if (type.kind === "struct") return `(?:${objectParts(type, purpose, context).join("")}|null)`;
   if (type.kind === "array")
     return String.raw`(?:\[ *(?:${valuePattern(type.elementType, purpose, context)} *(?:, *(?![ \]])|(?=\])))*\]|null)`;
   const scalar = scalarPattern(type, purpose, context);
@@ -58,6 +60,5 @@ function valuePattern(type: DataType, purpose: Purpose, context: ReadContext): s
 
 /** Where the type is too large for a regular expression, no line passes. */
 export function plainLines(type: Struct, purpose: Purpose, context: ReadContext): (text: string) => boolean {
-  const source = ` *${objectPattern(type, purpose, context)} *`;
-  return recordTest(source, source.length - source.replaceAll(LONG_NUMBER, "").length);
+  return recordTest([" *", ...objectParts(type, purpose, context), " *"]);
 }

@@ -1,5 +1,4 @@
 // Text that a type would accept and not keep, such as the zeros of 00501 in a number.
-// The patterns suit both JavaScript and the engine.
 import type { Options } from "../../settings/options.js";
 import { type DataType, isDatetime, isNumeric, isTimestamp } from "../../types/index.js";
 import { patternOption } from "./datetimes.js";
@@ -14,7 +13,7 @@ const TOO_MANY_DIGITS = String.raw`^[^1-9eE]*[1-9](?:[^\deE]*\d){16}${MORE_DIGIT
 const NO_WHOLE_DATE = String.raw`^\s*(T?\d+:|\d{4,7}(-\d+)?\s*$)`;
 const TIME_OF_DAY = String.raw`[ T](0*[1-9]\d*:\d|\d+:[0:.]*[1-9])`;
 
-/** What a column of the type would change; undefined if it keeps all that it accepts. */
+/** What a column of the type would change, for JavaScript and the engine; undefined if it keeps all that it accepts. */
 export function changedTextPattern(type: DataType): string | undefined {
   if (type.kind === "double") return `${CODE}|${TOO_MANY_DIGITS}`;
   if (isTimestamp(type)) return NO_WHOLE_DATE;
@@ -39,8 +38,13 @@ export function hasTooManyDigits(text: string): boolean {
   return text.length > 15 && ROUNDED.test(text);
 }
 
-/** Matches the start of every plain number that a double would round, and of a few more. */
-export const LONG_NUMBER = String.raw`-?(?:[1-9](?:\d{13}|[\d.]{18})|0\.0*[1-9]\d{17})`;
+/** JavaScript matches a run that is written out three times as fast as a counted one. */
+function run(character: string, length: number): string {
+  return character.repeat(length);
+}
+
+/** Matches the start of every plain number that a double would round, and of a few more. For JavaScript only. */
+export const LONG_NUMBER = String.raw`-?(?:[1-9](?:${run("\\d", 13)}|${run("[\\d.]", 18)})|0\.0*[1-9]${run("\\d", 17)})(?![\d.]*[eE])`;
 
 /** Likewise for all that the type would change. */
 export function changedNumberStart({ kind }: DataType): string | undefined {

@@ -17,6 +17,7 @@ import { type Location, MAX_NAME_BYTES, partitionFolders } from "../storage/inde
 import { containsType, isAtomic, type Struct, T } from "../types/index.js";
 import { zoneOption } from "../values/record/index.js";
 import { type Commit, commitFiles, type NewFile } from "./commit/commit.js";
+import { requireSameLayout } from "./commit/layout.js";
 import { isScratch, markersIn, parentOf } from "./commit/markers.js";
 import { matchingPartitions, onlyPartitions, type Scope } from "./commit/scope.js";
 import { sweepFolder, withOwnedStaging } from "./commit/staging.js";
@@ -78,10 +79,10 @@ export function maxRowsPerFile(options: Options, settings: Settings, condition: 
   );
 }
 
-function overwritesDynamically({ options, partitionBy }: WriteRequest, settings: Settings): boolean {
+function asksForDynamic({ options }: WriteRequest, settings: Settings): boolean {
   const key = "spark.sql.sources.partitionOverwriteMode";
   const chosen = settings.with(key, options.get("partitionOverwriteMode") ?? settings.get(key));
-  return chosen.choice(key, ["static", "dynamic"]) === "dynamic" && partitionBy.length > 0;
+  return chosen.choice(key, ["static", "dynamic"]) === "dynamic";
 }
 
 function newFiles(staged: readonly StagedFile[], names: readonly string[]): NewFile[] {
@@ -134,7 +135,8 @@ export async function writeFiles(
   const schema = schemaOf(data);
   checkDistinctNames(schemaOf([...data, ...partitions]), settings);
   checkDataSchema(format, schema, partitions.length > 0);
-  const dynamic = overwritesDynamically(request, settings);
+  // A table without partitions is overwritten whole in either mode. By path, partitionBy may have been forgotten.
+  const dynamic = asksForDynamic(request, settings) && (partitions.length > 0 || !table);
   const maxRows = maxRowsPerFile(options, settings, "INVALID_OPTION_VALUE");
 
   const createsOnly = mode === "errorifexists" || mode === "ignore";
@@ -167,12 +169,14 @@ export async function writeFiles(
   const names = partitions.map(({ name }) => name);
   const replaced = (files: readonly NewFile[]): Scope => {
     if (request.partition?.size) return matchingPartitions(names, request.partition, settings);
-    return dynamic ? onlyPartitions(files.map(({ folders }) => folders)) : () => "all";
+    return dynamic && names.length > 0 ? onlyPartitions(files.map(({ folders }) => folders)) : () => "all";
   };
   const taken = pathExists(path);
-  const check = async (): Promise<{ redefines: boolean }> => {
+  const check: Commit["check"] = async (removed) => {
     if (createsOnly && !(await storage.listNames(path, "", NAMES_TO_SAMPLE)).every(isScratch)) throw taken;
-    return (await table?.check?.()) ?? { redefines: false };
+    const verdict = (await table?.check?.(removed)) ?? { redefines: false };
+    if (mode === "append" || (mode === "overwrite" && dynamic)) await requireSameLayout(location, names);
+    return verdict;
   };
   const parent = { storage, path: parentOf(path) };
   try {

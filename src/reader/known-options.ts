@@ -33,6 +33,15 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ["predicate", "replaceWhere"],
   ["replacecondition", "replaceWhere"],
   ["overwritewhere", "replaceWhere"],
+  ["overwritefilter", "replaceWhere"],
+  ["partitionfilter", "replaceWhere"],
+  ["partitionfilters", "replaceWhere"],
+  ["filter", "replaceWhere"],
+  ["condition", "replaceWhere"],
+  ["dynamicoverwrite", "partitionOverwriteMode"],
+  ["dynamicpartition", "partitionOverwriteMode"],
+  ["dynamicpartitionoverwrite", "partitionOverwriteMode"],
+  ["replacepartitions", "partitionOverwriteMode"],
   ["version", "versionAsOf"],
   ["timestamp", "timestampAsOf"],
   ["checkpoint", "checkpointLocation"],
@@ -59,7 +68,7 @@ function optionsOf(format: string, use: OptionUse): readonly string[] | undefine
 
 /** The option that `key` was meant to be. A setting's key, given as an option, ends in the option's name. */
 function meantBy(key: string, known: readonly string[]): string | undefined {
-  const other = OTHER_NAMES.get(key.toLowerCase().replaceAll("_", ""));
+  const other = OTHER_NAMES.get(key.toLowerCase().replace(/[_-]/g, ""));
   const isPrefixed = key.includes(".");
   const last = key.slice(key.lastIndexOf(".") + 1).toLowerCase();
   const ofSeveralWords = known.filter((name) => /[A-Z]/.test(name) && !name.includes("."));

@@ -11,10 +11,19 @@ export function defaultOf(key: string): string | undefined {
   return DECLARATIONS.get(key)?.fallback ?? FIXED.get(key)?.[0];
 }
 
+/** The setting whose key has one part more, as `spark.sql.partitionOverwriteMode` lacks `sources`. */
+function withMissingPart(key: string): string | undefined {
+  if (!/^spark\.sql\.[a-z]+[A-Z]\w*$/.test(key)) return undefined;
+  return [...DECLARATIONS.keys()].find((known) => known.replace(/^(spark\.sql\.)\w+\./, "$1") === key);
+}
+
 function checkKey(key: string): void {
   const isOwn = /^lakeframe\./i.test(key);
   // Where Spark's own spelling has `.enabled`, it is often left out.
-  const meant = nearMiss(key, DECLARATIONS.keys()) ?? nearMiss(`${key}.enabled`, DECLARATIONS.keys());
+  const meant =
+    nearMiss(key, DECLARATIONS.keys()) ??
+    nearMiss(`${key}.enabled`, DECLARATIONS.keys()) ??
+    withMissingPart(key);
   if (meant)
     throw new IllegalArgumentException(
       "SQL_CONF_NOT_FOUND",

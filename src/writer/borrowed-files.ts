@@ -1,7 +1,7 @@
 // A shallow clone names its source's files. Those of the catalog's clones are never deleted with, or from, the source.
 import type { Catalog, TableEntry } from "../catalog/index.js";
 import { DeltaLog, isStorageError, readEach, retainedPaths } from "../delta/index.js";
-import { PySparkException, warn } from "../errors/index.js";
+import { AnalysisException, PySparkException, showValue, warn } from "../errors/index.js";
 import { canonicalPath, type Location } from "../storage/index.js";
 
 export function mayBeClone({ format, ownsFiles }: TableEntry): boolean {
@@ -38,4 +38,22 @@ export async function borrowedPaths(catalog: Catalog, source: Location, now: num
     }),
   );
   return paths.flat();
+}
+
+/** A Parquet table has no log in which a file could stay for a clone, so it cannot give that file up. */
+export async function requireUnborrowed(
+  catalog: Catalog,
+  source: TableEntry,
+  removed: readonly string[],
+): Promise<void> {
+  if (source.format !== "parquet" || removed.length === 0) return;
+  const borrowed = new Set(
+    (await borrowedPaths(catalog, catalog.locationOf(source), Infinity)).map(canonicalPath),
+  );
+  const needed = borrowed.size > 0 && removed.find((path) => borrowed.has(canonicalPath(path)));
+  if (!needed) return;
+  throw new AnalysisException(
+    "UNSUPPORTED_OVERWRITE.CLONED_FILES",
+    `A shallow clone in the catalog needs ${showValue(needed)}, which this would delete. Drop the clone, or overwrite it with its own rows to give it a copy.`,
+  );
 }

@@ -8,10 +8,12 @@ import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Location } from "../storage/index.js";
 import { asNullable, sameType, type Struct } from "../types/index.js";
+import { requireUnborrowed } from "./borrowed-files.js";
 import { plainRows, plainSchema } from "./plain-rows.js";
 import { holdsStrayFiles, locationInUse, register, tableExists } from "./registration.js";
-import { dataOf, type Write } from "./request.js";
+import { dataOf, keepsSchema, type Write } from "./request.js";
 import { mergeSchemas, schemaMismatch } from "./schema-merge.js";
+import { requireKeylessNames } from "./secret-names.js";
 
 const DELTA_ONLY = ["replaceWhere", "replaceOn", "replaceUsing", "txnAppId", "txnVersion"];
 
@@ -27,7 +29,12 @@ export function writePlain(
   write: Write,
   table?: WriteRequest["table"],
 ): Promise<void> {
-  const { mode, options, partitionBy = [], partition } = write;
+  const { mode, partitionBy = [], partition } = write;
+  // As with Delta, REPLACE takes the whole table, whatever the session says of partitions.
+  const options = write.table?.replaces
+    ? write.options.with([["partitionOverwriteMode", "static"]])
+    : write.options;
+  if (!table) requireKeylessNames(schemaOf(data.output));
   const deltaOnly = write.replaceWhere
     ? "A conditional overwrite"
     : DELTA_ONLY.find((key) => options.has(key));
@@ -82,6 +89,7 @@ async function prepared(
   const { columns, partitionBy = [] } = declared
     ? { columns: declared, partitionBy: write.partitionBy }
     : await layoutOfFiles(session, entry, options);
+  if (data) requireKeylessNames(columns, declaredSchema(entry));
   const schema = plainSchema(columns, partitionBy);
   const rows = data ?? (entry.managed ? build.localRows([], schema) : undefined);
   const mode = write.mode === "overwrite" ? "overwrite" : "append";
@@ -122,7 +130,8 @@ export async function definePlain(
   const define = (): Promise<void> => register(session, name, defined);
   if (!fill) return define();
   const taken = tableExists(name);
-  const check = async (): Promise<{ redefines: boolean }> => {
+  const check = async (removed: readonly string[]): Promise<{ redefines: boolean }> => {
+    await requireUnborrowed(session.catalog, entry, removed);
     const known = (await session.catalog.current()).table(name);
     if (!known && entry.managed) throw changedMeanwhile(name);
     if (!known) return { redefines: false };
@@ -141,14 +150,15 @@ export function writeIntoPlain(
   { name, entry, location }: StoredTable,
   write: Write & { readonly mustExist?: boolean },
 ): Promise<void> {
-  if (name && write.mode === "overwrite" && !write.mustExist) return definePlain(session, name, entry, write);
+  if (name && !keepsSchema(write)) return definePlain(session, name, entry, write);
   const schema = declaredSchema(entry);
   const data = schema && dataOf(write, schema);
   if (!schema || !data) throw notSupported(`Writing to a ${entry.format} table that has no declared schema`);
   const merged = mergeSchemas(schema, schemaOf(data.output), { casts: true, widens: false });
   if (!sameType(merged, schema)) throw schemaMismatch(schema, merged);
   const options = new Options().with(Object.entries(entry.options ?? {})).with(write.options);
-  const check = async (): Promise<{ redefines: boolean }> => {
+  const check = async (removed: readonly string[]): Promise<{ redefines: boolean }> => {
+    await requireUnborrowed(session.catalog, entry, removed);
     if (!name || readsAlike(entry, (await session.catalog.current()).table(name)))
       return { redefines: false };
     throw changedMeanwhile(name);

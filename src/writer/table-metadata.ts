@@ -1,4 +1,5 @@
 // What a write does to a table's schema, partitioning and properties.
+import { isDeepStrictEqual } from "node:util";
 import { type DomainMetadata, requireDistinctNames, type Snapshot } from "../delta/index.js";
 import { AnalysisException, quoteName } from "../errors/index.js";
 import type { Settings } from "../settings/settings.js";
@@ -7,6 +8,7 @@ import { checkClusteringColumns, clusteringDomain } from "./clustering.js";
 import { requireEvolvable } from "./dependents.js";
 import type { Evolution, Write } from "./request.js";
 import { mergeSchemas, newSchema, schemaMismatch } from "./schema-merge.js";
+import { requireKeylessNames } from "./secret-names.js";
 import type { TableChange } from "./table-change.js";
 
 export const AUTO_MERGE = "spark.databricks.delta.schema.autoMerge.enabled";
@@ -98,6 +100,21 @@ function evolve(
   transaction.updateMetadata({ schema: merged });
 }
 
+/** Under replaceWhere, a REPLACE keeps files of the old table, which another definition would misread. */
+function requireReadsOldFiles({ transaction: { table } }: TableChange, old: Snapshot): void {
+  const isMapped = [table, old].some((one) => one.property("columnMapping.mode") !== "none");
+  const keepsColumns = old.schema.fields.every((field) => {
+    const kept = table.schema.fields.find(({ name }) => name === field.name);
+    if (!kept || !sameType(kept.dataType, field.dataType)) return false;
+    return !isMapped || isDeepStrictEqual(kept.jsonValue(), field.jsonValue());
+  });
+  if (keepsColumns && sameNames(table.partitionColumns, old.partitionColumns)) return;
+  throw new AnalysisException(
+    "DELTA_METADATA_MISMATCH",
+    `replaceWhere keeps rows, which this new definition of the table would misread. Use writeTo(name).overwrite(condition), or leave replaceWhere out to replace them all.`,
+  );
+}
+
 /** Settles the table that the rows will be written to. `replacesAll` says that no row of it stays. */
 export function prepareTable(
   change: TableChange,
@@ -107,8 +124,15 @@ export function prepareTable(
 ): DomainMetadata[] {
   const { transaction } = change;
   const { snapshot } = transaction;
-  if (data) requireDistinctNames(data);
-  if (!snapshot || write.table?.replaces) return define(change, write, data);
+  if (data) {
+    requireDistinctNames(data);
+    requireKeylessNames(data, snapshot?.schema);
+  }
+  if (!snapshot || write.table?.replaces) {
+    const domains = define(change, write, data);
+    if (snapshot && !replacesAll) requireReadsOldFiles(change, snapshot);
+    return domains;
+  }
   if (!data) return [];
   if (!replacesAll || !deltaFlag(write, "overwriteSchema")) {
     evolve(change, write, snapshot, data);

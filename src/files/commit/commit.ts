@@ -33,8 +33,11 @@ export interface Commit {
   readonly files: readonly NewFile[];
   /** Missing where the files are only added. */
   readonly replaces?: Scope;
-  /** Called in the write's turn, before anything changes. It throws to refuse, and says whether the table is redefined. */
-  readonly check: () => Promise<{ redefines: boolean }>;
+  /**
+   * Called in the write's turn, before anything changes, with the paths that will go. It throws to refuse, and says
+   * whether the table is redefined.
+   */
+  readonly check: (removed: readonly string[]) => Promise<{ redefines: boolean }>;
   /** Gives the catalog the files' definition, still in the write's turn. */
   readonly define?: () => Promise<void>;
 }
@@ -139,7 +142,7 @@ export function commitFiles(commit: Commit): Promise<void> {
     const unfinished = await readPlans(storage, first.markers);
     const staying = await heal(commit, unfinished);
     const found = unfinished.length > 0 ? await look() : first;
-    const { redefines } = await commit.check();
+    const { redefines } = await commit.check(found.old.map((file) => `${path}/${file}`));
     const folders = await spellPartitions(location, partitions, commit.staging);
     const add = files.map(({ name }, index) => folders[index] + name);
     const plan: FoundPlan = {

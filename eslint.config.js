@@ -1,37 +1,24 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-/** Each folder of src may import only those before it at run time. Types may come from anywhere. */
-const LAYERS = [
-  "errors",
-  "syntax",
-  "types",
-  "values",
-  "arrow",
-  "settings",
-  "storage",
-  "catalog",
-  "plan",
-  "functions",
-  "analyzer",
-  "sql",
-  "column",
-  "delta",
-  "engine",
-  "files",
-  "reader",
-  "writer",
-  "merge",
-  "table",
-  "streaming",
-  "cdc",
-  "frame",
-  "connect",
-  "session",
-  "testing",
-  "cli",
-];
+/** Each folder of src may import only those before it, types included. */
+const LAYERS = Object.values({
+  ground: ["errors", "syntax", "types", "values", "arrow", "settings", "records"],
+  language: ["plan", "functions", "analyzer", "sql", "column"],
+  storage: ["storage", "delta", "catalog"],
+  execution: ["engine"],
+  operations: ["frame", "files", "reader", "writer", "merge", "table", "streaming"],
+  backEnds: ["backend", "connect"],
+  api: ["api"],
+  tools: ["cdc", "testing", "cli"],
+}).flat();
+
+const unlisted = readdirSync(new URL("src", import.meta.url), { withFileTypes: true }).find(
+  (entry) => entry.isDirectory() && !LAYERS.includes(entry.name),
+);
+if (unlisted) throw new Error(`Give src/${unlisted.name} its place among the layers.`);
 
 const layerRules = LAYERS.slice(0, -1).map((layer, index) => ({
   files: [`src/${layer}/**/*.ts`],
@@ -42,7 +29,6 @@ const layerRules = LAYERS.slice(0, -1).map((layer, index) => ({
         patterns: [
           {
             regex: `^(\\.\\./)+(${LAYERS.slice(index + 1).join("|")})/`,
-            allowTypeImports: true,
             message: `${layer} may import only the folders before it: see docs/architecture.md.`,
           },
         ],

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { decodeRows } from "../src/arrow/index.js";
 import { PySparkException } from "../src/errors/index.js";
 import { build } from "../src/plan/index.js";
-import { SessionState } from "../src/session/state.js";
+import { SessionState } from "../src/api/state.js";
 import { Settings } from "../src/settings/settings.js";
 import { parseSchema, T } from "../src/types/index.js";
 import { capturedWarnings } from "../tests/support/files.js";

@@ -150,7 +150,8 @@ export function resolveCall(call: CallExpression, outside: Scope, windowed = fal
   const { settings, userFunction } = outside.context;
   const name = call.definition ? call.name : call.name.toLowerCase();
   if (name === "struct") return resolveStruct(call, outside);
-  const definition = call.definition ?? userFunction(name) ?? lookupFunction(name);
+  const definition =
+    (call.definition as FunctionDefinition | undefined) ?? userFunction(name) ?? lookupFunction(name);
   checkModifiers(call, definition);
   if (definition.kind === "window" && !windowed) {
     throw new AnalysisException(

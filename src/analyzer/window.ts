@@ -1,5 +1,6 @@
 // Checks a window function against its window, and settles its frame.
 import { AnalysisException } from "../errors/index.js";
+import { entryOf } from "../functions/index.js";
 import {
   type Call,
   display,
@@ -82,7 +83,7 @@ export function windowCall(
   const call = requireWindowable(target);
   checkSpecification(call, specification);
   const { partitionBy, orderBy, frame: given } = specification;
-  const fixed = call.definition.frame?.(call.args);
+  const fixed = entryOf(call).frame?.(call.args);
   const frame = given
     ? resolveFrame(given, orderBy, resolve, settings)
     : (fixed ?? defaultFrame(orderBy.length > 0));

@@ -2,6 +2,7 @@
 // so processes that share a warehouse agree on their order.
 import { SparkException } from "../errors/index.js";
 import { type Settings, WAREHOUSE } from "../settings/settings.js";
+import type { ViewSchemaMode } from "../sql/commands/index.js";
 import { inParallel, locate, type Location, PARALLEL_FETCHES } from "../storage/index.js";
 import type { Json } from "../types/index.js";
 import { asBuffer } from "../values/index.js";
@@ -38,9 +39,6 @@ export interface TableEntry extends Annotated {
   readonly partitionBy?: readonly string[];
   readonly options?: Readonly<Record<string, string>>;
 }
-
-/** How a view meets a change of what it reads, as in WITH SCHEMA. The default is COMPENSATION. */
-export type ViewSchemaMode = "BINDING" | "COMPENSATION" | "TYPE EVOLUTION" | "EVOLUTION";
 
 export interface ViewEntry extends Annotated {
   readonly kind: "view";
@@ -190,7 +188,7 @@ export class Catalog {
   }
 
   get warehouse(): Location {
-    return this.#first.storage.remote ? locate(this.#first.path, this.settings()) : this.#first;
+    return this.#first.storage.objectStore ? locate(this.#first.path, this.settings()) : this.#first;
   }
 
   #file(version: number): string {
@@ -235,7 +233,7 @@ export class Catalog {
         ? this.#state
         : CatalogState.initial;
     const listed = state.version === 0 ? await this.#listFiles() : [];
-    const fetched = storage.remote ? await this.#readAll(listed) : undefined;
+    const fetched = storage.objectStore ? await this.#readAll(listed) : undefined;
     for (;;) {
       const file = this.#file(state.version + 1);
       const bytes = fetched?.get(file) ?? (await storage.read(file));

@@ -1,2 +1,3 @@
 export * from "./catalog.js";
 export * from "./names.js";
+export * from "./temporary-views.js";

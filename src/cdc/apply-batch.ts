@@ -1,6 +1,6 @@
 // One attempt to apply a batch: its events join those remembered for the same keys, and one MERGE writes the outcome.
 import * as F from "../column/functions/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { Attempt } from "./attempt.js";
 import { byKey, column, isKeyless, isKind, isUnstored, SEEN_AT } from "./columns.js";
 import type { Destination } from "./destination.js";

@@ -1,5 +1,5 @@
 import { isGiven, requireString } from "../column/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { StreamingQuery, TriggerKeywords } from "../streaming/index.js";
 import type { ChangeCounts } from "./apply-batch.js";
 import { KIND, SEQUENCE } from "./columns.js";

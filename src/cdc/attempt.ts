@@ -1,4 +1,4 @@
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { Destination } from "./destination.js";
 import type { Layout } from "./layout.js";
 import type { Traits } from "./note.js";

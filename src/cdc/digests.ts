@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import * as F from "../column/functions/index.js";
 import type { Column } from "../column/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { findField } from "../writer/schema-merge.js";
 import { column, RESERVED } from "./columns.js";
 import type { Layout } from "./layout.js";

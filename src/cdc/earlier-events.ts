@@ -1,7 +1,7 @@
 // What is known of keys before a batch: their remembered events, as edits by hand have left them, and rows that no event made.
 import * as F from "../column/functions/index.js";
 import { Column } from "../column/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { literal } from "../plan/index.js";
 import { T } from "../types/index.js";
 import { findField } from "../writer/schema-merge.js";

@@ -3,7 +3,7 @@ import * as F from "../column/functions/index.js";
 import type { Column } from "../column/index.js";
 import { CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION } from "../delta/index.js";
 import { quoteName, SparkRuntimeException } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { Attribute } from "../plan/index.js";
 import { type DataType, isOrderable } from "../types/index.js";
 import { column, END_AT, isKeyless, KIND, type Kind, RESERVED, SEQUENCE, START_AT } from "./columns.js";

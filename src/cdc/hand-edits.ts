@@ -3,7 +3,7 @@
 // They are also marked, so that the edit outranks every event up to the highest sequence that the key had then.
 import * as F from "../column/functions/index.js";
 import { type Column, Window } from "../column/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { type DataType, T } from "../types/index.js";
 import { findField } from "../writer/schema-merge.js";
 import type { Attempt } from "./attempt.js";

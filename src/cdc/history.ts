@@ -1,7 +1,7 @@
 // What a target's history says: which runs have committed, and what others have done to it.
 import { PySparkException } from "../errors/index.js";
-import type { TableMerge } from "../table/handle.js";
-import type { DeltaTable } from "../table/delta-table.js";
+import type { DeltaTable } from "../api/delta-table.js";
+import type { TableMerge } from "../merge/index.js";
 import { column, KIND } from "./columns.js";
 
 const FIRST_LOOK = 2;

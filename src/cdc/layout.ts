@@ -2,7 +2,7 @@
 import * as F from "../column/functions/index.js";
 import type { Column } from "../column/index.js";
 import { requireDistinctNames } from "../delta/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { attributesOf, schemaOf } from "../plan/index.js";
 import { type DataType, type Field, sameType, type Struct, T } from "../types/index.js";
 import { conformRelation } from "../writer/assign.js";

@@ -3,10 +3,10 @@
 import * as F from "../column/functions/index.js";
 import type { Column } from "../column/index.js";
 import { notSupported, quoteName } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { retryingConflicts } from "../merge/index.js";
-import type { SparkSession } from "../session/spark-session.js";
-import { DeltaTable } from "../table/delta-table.js";
+import type { SparkSession } from "../api/spark-session.js";
+import { DeltaTable } from "../api/delta-table.js";
 import type { Struct } from "../types/index.js";
 import { BATCH, column } from "./columns.js";
 import { factsOf, historyAfter, type TableFacts } from "./history.js";

@@ -1,8 +1,8 @@
 // The formats `1` and `connect-1`. A migration only notes where their events are; the next batch or VACUUM rewrites them.
 import * as F from "../column/functions/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { schemaOf } from "../plan/index.js";
-import type { DeltaTable } from "../table/delta-table.js";
+import type { DeltaTable } from "../api/delta-table.js";
 import type { Json, Struct } from "../types/index.js";
 import { BATCH, column, RESERVED } from "./columns.js";
 import { type Commit, factsOf, historyAfter } from "./history.js";

@@ -15,10 +15,10 @@ import {
 } from "../column/index.js";
 import { parseDuration } from "../delta/index.js";
 import { IllegalArgumentException, wrongArgumentType } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { Condition } from "../merge/index.js";
 import { isPlainObject } from "../syntax/keywords.js";
-import { DeltaTable } from "../table/delta-table.js";
+import { DeltaTable } from "../api/delta-table.js";
 
 export interface TargetOptions {
   /** A table, or its name. A name that is missing is created. */

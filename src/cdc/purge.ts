@@ -1,8 +1,8 @@
 // What VACUUM does to a target's remembered events: it leaves no value of a row that was deleted or edited.
 import * as F from "../column/functions/index.js";
-import type { SessionState } from "../session/state.js";
-import { DeltaTable } from "../table/delta-table.js";
-import type { TableMerge } from "../table/handle.js";
+import type { SessionState } from "../api/state.js";
+import { DeltaTable } from "../api/delta-table.js";
+import type { TableMerge } from "../merge/index.js";
 import type { Attempt } from "./attempt.js";
 import { byKey, column, isUpsert, KIND, RESERVED, SEQUENCE } from "./columns.js";
 import { Destination } from "./destination.js";

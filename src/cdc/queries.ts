@@ -1,9 +1,9 @@
 import * as F from "../column/functions/index.js";
 import { Column } from "../column/index.js";
 import { escapeControls } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { literal } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
+import type { SessionState } from "../api/state.js";
 import { isAtomic } from "../types/index.js";
 import { formatValue, type Value } from "../values/index.js";
 import { column } from "./columns.js";

@@ -2,7 +2,7 @@
 import * as F from "../column/functions/index.js";
 import type { Column } from "../column/index.js";
 import { SparkRuntimeException, wrongArgumentType } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { findField } from "../writer/schema-merge.js";
 import type { ChangeCounts } from "./apply-batch.js";
 import type { Attempt } from "./attempt.js";

@@ -1,6 +1,6 @@
 // Where a target stands with its remembered events: which count, and whether a run can go on from them.
 import { attributesOf, schemaOf } from "../plan/index.js";
-import type { DeltaTable } from "../table/delta-table.js";
+import type { DeltaTable } from "../api/delta-table.js";
 import { sameType, type Struct, T, typeFromJson } from "../types/index.js";
 import { mergeSchemas } from "../writer/schema-merge.js";
 import {

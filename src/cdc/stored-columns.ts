@@ -1,7 +1,7 @@
 // A column is stored under a name that stands for its name and type. So segments of any schema share one table, and a
 // batch that fails after it has brought a new column is in no other's way.
 import { createHash } from "node:crypto";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { type DataType, type Field, type Struct, T } from "../types/index.js";
 import { BATCH, column, KIND, PINNED, SEEN_AT } from "./columns.js";
 

@@ -2,9 +2,9 @@
 import * as F from "../column/functions/index.js";
 import { type Column, Window, type WindowSpec } from "../column/index.js";
 import { quoteNames } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
+import type { TableMerge } from "../merge/index.js";
 import type { MergeClause } from "../sql/commands/index.js";
-import type { TableMerge } from "../table/handle.js";
 import { type DataType, sameType, type Struct } from "../types/index.js";
 import { findField } from "../writer/schema-merge.js";
 import {

@@ -2,7 +2,7 @@
 import * as F from "../column/functions/index.js";
 import type { Column, WindowSpec } from "../column/index.js";
 import { SparkRuntimeException } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { schemaOf } from "../plan/index.js";
 import type { DataType, Field } from "../types/index.js";
 import {

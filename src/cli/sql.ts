@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { addAbortSignal, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { decodeText } from "../files/encoding.js";
+import { decodeText } from "../files/text/encoding.js";
 import type { Context } from "./context.js";
 import { prompt } from "./prompt.js";
 import { runScript, type ScriptOptions } from "./script.js";

@@ -1,6 +1,5 @@
 import { PySparkTypeError, wrongArgumentType } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
-import { call, type Expression, literal, sorted } from "../plan/index.js";
+import { call, type Expression, literal, type Plan, sorted } from "../plan/index.js";
 import { parseExpression } from "../sql/index.js";
 import { type DataType, type Metadata, T } from "../types/index.js";
 import {
@@ -17,6 +16,13 @@ import { columnNamed, splitName } from "./column-name.js";
 import { literalOf, type LiteralValue, toDataType } from "./literal.js";
 import { updateFields } from "./update-fields.js";
 import type { WindowSpec } from "./window.js";
+
+/** A DataFrame, as an expression sees it. */
+export interface Subquery {
+  readonly columns: readonly string[];
+  /** @internal */
+  readonly plan: Plan;
+}
 
 /** A Column, or the name of one. */
 export type ColumnOrName = Column | string;
@@ -265,9 +271,9 @@ export class Column {
   }
 
   /** Whether the value is among these, or among the rows of a frame. */
-  isin(...values: readonly ColumnOrLiteral[] | readonly [ReadonlySet<ColumnOrLiteral> | DataFrame]): Column {
+  isin(...values: readonly ColumnOrLiteral[] | readonly [ReadonlySet<ColumnOrLiteral> | Subquery]): Column {
     const [first] = values;
-    if (typeof first === "object" && first !== null && "relation" in first) {
+    if (typeof first === "object" && first !== null && "plan" in first) {
       const { expression } = this;
       const fields =
         expression.kind === "call" && expression.name === "struct" ? expression.args : [expression];

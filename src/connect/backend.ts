@@ -1,10 +1,11 @@
 // The back end that runs a session's work on a Spark Connect server. This file and all behind it load on first use.
-import type { Backend, FrameWrite } from "../session/backend.js";
-import type { SessionState } from "../session/state.js";
+import type { Backend } from "../backend/backend.js";
 import type { Value } from "../values/index.js";
+import type { FrameWrite } from "../writer/saves.js";
 import type { Address } from "./address.js";
 import { callCatalog } from "./catalog.js";
 import { convertSql, createTableSql } from "./definitions.js";
+import type { ConnectHost } from "./host.js";
 import { OWN_PREFIX } from "./own-views.js";
 import { holdsDeltaLog, loadPaths, loadTable } from "./reads.js";
 import { Remote } from "./remote.js";
@@ -29,7 +30,7 @@ function writeMayChangeSchema({ options, table, mode }: FrameWrite): boolean {
   return options.has("mergeSchema") || mode === "overwrite" || table !== undefined;
 }
 
-export async function connect(session: SessionState, address: Address): Promise<ConnectBackend> {
+export async function connect(session: ConnectHost, address: Address): Promise<ConnectBackend> {
   const remote = new Remote(await Server.open(session, address));
   const { server, planner } = remote;
   const tables = new RemoteTables(remote);

@@ -1,13 +1,13 @@
 // All that a session needs of Spark Connect before its first awaited call.
-import type { SessionState } from "../session/state.js";
 import type { Address } from "./address.js";
 import type { ConnectBackend } from "./backend.js";
+import type { ConnectHost } from "./host.js";
 
 export { type Address, parseAddress } from "./address.js";
 export type { ConnectBackend };
 
 /** Loads the back end, and its libraries, when it is first used. */
-export function connectBackend(session: SessionState, address: Address): ConnectBackend {
+export function connectBackend(session: ConnectHost, address: Address): ConnectBackend {
   let opening: Promise<ConnectBackend> | undefined;
   const open = async (): Promise<ConnectBackend> => {
     session.requireLive();

@@ -1,6 +1,6 @@
 // From a relation to a plan that the server can run: SQL text, over views for what SQL cannot say.
 import { isCached } from "../engine/index.js";
-import { notSupported, SparkException } from "../errors/index.js";
+import { SparkException } from "../errors/index.js";
 import {
   type Attribute,
   attributesOf,
@@ -8,7 +8,7 @@ import {
   refusingOverflow,
   type Relation,
   type Scan,
-  type Source,
+  type Scanned,
 } from "../plan/index.js";
 import { type OwnView, OwnViews } from "./own-views.js";
 import type { Server } from "./server.js";
@@ -17,7 +17,7 @@ import { upload } from "./upload.js";
 import { sqlText, type WireExpression, type WireRelation } from "./wire/protocol.js";
 
 /** Rows that a server holds. */
-export class ServerSource implements Source {
+export class ServerSource implements Scanned {
   constructor(
     readonly description: string,
     readonly planner: Planner,
@@ -26,10 +26,6 @@ export class ServerSource implements Source {
     /** Held so that it lasts as long as the frames that read it. */
     readonly view?: OwnView,
   ) {}
-
-  open(): Promise<Relation> {
-    throw notSupported("Using a Spark Connect session's frame in a local session", "Collect its rows first.");
-  }
 }
 
 /** SQL, with the views that must exist before it is sent. */
@@ -123,7 +119,7 @@ export class Planner {
     return { result: write(writer), needs };
   }
 
-  #scanned(source: Source): ViewReference {
+  #scanned(source: Scanned): ViewReference {
     if (source instanceof ServerSource && source.planner === this) return source.reference;
     throw new SparkException(
       "SESSION_NOT_SAME",

@@ -2,7 +2,8 @@
 import { qualified } from "../analyzer/index.js";
 import { PySparkException, withoutSecrets } from "../errors/index.js";
 import type { Relation, Scan } from "../plan/index.js";
-import { commonFormat, type PathRead, refuseDeltaOptions } from "../reader/load.js";
+import type { PathRead } from "../reader/host.js";
+import { commonFormat, refuseDeltaOptions } from "../reader/load.js";
 import { chooseFormat } from "../reader/tables.js";
 import type { Options } from "../settings/options.js";
 import type { Name } from "../sql/commands/index.js";

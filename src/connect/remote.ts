@@ -3,9 +3,9 @@ import type { RecordBatch } from "apache-arrow";
 import { decodeRows } from "../arrow/index.js";
 import { notSupported, quoteName } from "../errors/index.js";
 import { type Local, localValues, type Relation, schemaOf } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Struct } from "../types/index.js";
 import type { Value } from "../values/index.js";
+import type { ConnectHost } from "./host.js";
 import { Planner } from "./planner.js";
 import type { Server } from "./server.js";
 import { UserViews } from "./user-views.js";
@@ -31,7 +31,7 @@ function requireTypes(given: Struct, expected: Struct): void {
 }
 
 export class Remote {
-  readonly session: SessionState;
+  readonly session: ConnectHost;
   readonly planner: Planner;
   readonly views: UserViews;
 

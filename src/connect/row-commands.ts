@@ -1,10 +1,11 @@
 // MERGE, UPDATE and DELETE as SQL, which a server with Delta's jars understands without a plug-in. All within a turn.
 import { findAttribute, unresolvedColumn } from "../analyzer/index.js";
 import { type ResolvedAssignment, resolveValue } from "../merge/assignments.js";
+import type { TableMerge } from "../merge/index.js";
 import { resolveAsWritten, type WrittenClause } from "../merge/resolve.js";
 import { mergeSides } from "../merge/sides.js";
 import { type Attribute, attributesOf, build, type Expression, type Relation } from "../plan/index.js";
-import type { TableMerge, TableUpdate } from "../table/handle.js";
+import type { TableUpdate } from "../table/handle.js";
 import type { Struct } from "../types/index.js";
 import { rowCondition } from "../writer/conditions.js";
 import { AUTO_MERGE } from "../writer/table-metadata.js";

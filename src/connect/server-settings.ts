@@ -1,7 +1,7 @@
 // Keeps the server's settings equal to the session's, which change synchronously.
 import { notSupported, PySparkException, warn } from "../errors/index.js";
-import type { SessionState } from "../session/state.js";
 import { ANSWER_KEYS, REMOTE, type Settings } from "../settings/settings.js";
+import type { ConnectHost } from "./host.js";
 import type { Client } from "./wire/client.js";
 import { isConnectionError } from "./wire/errors.js";
 import type { Replies } from "./wire/protocol.js";
@@ -38,7 +38,7 @@ export class ServerSettings {
   /** The builder's. They go in one request, and one that the server refuses gives a warning. */
   readonly #first: ReadonlyMap<string, string>;
 
-  constructor(private readonly session: SessionState) {
+  constructor(private readonly session: ConnectHost) {
     this.#first = wantedBy(session.firstSettings);
   }
 

@@ -1,8 +1,8 @@
 // A session on the server: its connection, and the order in which settings, views and statements reach it.
 import { currentScope, withoutCancellation } from "../settings/run-scope.js";
-import type { SessionState } from "../session/state.js";
 import type { Struct } from "../types/index.js";
 import type { Address } from "./address.js";
+import type { ConnectHost } from "./host.js";
 import { ServerSettings } from "./server-settings.js";
 import { Client } from "./wire/client.js";
 import { execute } from "./wire/execution.js";
@@ -36,13 +36,13 @@ export class Server {
   readonly #running = new Set<Promise<unknown>>();
 
   private constructor(
-    readonly session: SessionState,
+    readonly session: ConnectHost,
     readonly client: Client,
   ) {
     this.settings = new ServerSettings(session);
   }
 
-  static async open(session: SessionState, address: Address): Promise<Server> {
+  static async open(session: ConnectHost, address: Address): Promise<Server> {
     return new Server(session, await Client.open(address, () => session.settings));
   }
 

@@ -2,11 +2,11 @@
 import { tableNotFound } from "../analyzer/index.js";
 import { notATable } from "../delta/index.js";
 import { notSupported } from "../errors/index.js";
-import { retryingConflicts } from "../merge/index.js";
+import { retryingConflicts, type TableMerge } from "../merge/index.js";
 import { build, type Expression, type Relation, schemaOf } from "../plan/index.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
-import type { TableHandle, TableMerge, TableUpdate } from "../table/handle.js";
+import type { TableHandle, TableUpdate } from "../table/handle.js";
 import type { OptimizeRequest } from "../table/optimize.js";
 import type { RestorePoint } from "../table/restore.js";
 import { AUTO_MERGE } from "../writer/table-metadata.js";

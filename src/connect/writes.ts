@@ -1,10 +1,10 @@
 // `df.write` and `df.writeTo`.
 import { PySparkException } from "../errors/index.js";
 import { schemaOf } from "../plan/index.js";
-import type { FrameWrite } from "../session/backend.js";
 import type { Name } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
 import { keepsSchema } from "../writer/request.js";
+import type { FrameWrite } from "../writer/saves.js";
 import { isLossless, mergeSchemas } from "../writer/schema-merge.js";
 import { FILE_FORMATS, formatAt } from "./reads.js";
 import { recordsOf, type Remote } from "./remote.js";

@@ -58,7 +58,7 @@ export async function cleanUpLog(snapshot: Snapshot, now: number): Promise<void>
   if (!snapshot.property("enableExpiredLogCleanup")) return;
   const { folder } = snapshot.log;
   const cutoff = Math.floor((now - snapshot.property("logRetentionDuration")) / DAY) * DAY;
-  if (folder.storage.remote && !(await mayHaveExpired(snapshot, cutoff))) return;
+  if (folder.storage.objectStore && !(await mayHaveExpired(snapshot, cutoff))) return;
   const listing = await folder.list();
   const boundary = await newestCheckpointBy(snapshot, listing, cutoff);
   if (!boundary || boundary.version < snapshot.property("requireCheckpointProtectionBeforeVersion")) return;
@@ -68,7 +68,7 @@ export async function cleanUpLog(snapshot: Snapshot, now: number): Promise<void>
   const paths = expired.map((name) => `${folder.path}/${name}`);
   // Oldest first, so that an interruption leaves gaps only within one batch.
   await folder.storage.deleteAll(
-    folder.storage.remote ? paths : paths.flatMap((path) => [checksumPath(path), path]),
+    folder.storage.objectStore ? paths : paths.flatMap((path) => [checksumPath(path), path]),
   );
   const kept = listing.checkpoints.filter(({ version }) => version >= boundary.version);
   await deleteUnusedSidecars(folder, kept, cutoff);

@@ -40,7 +40,7 @@ export async function recordedTime(snapshot: Snapshot, version: number): Promise
 async function listedTimes(snapshot: Snapshot, first: number, last: number): Promise<Map<string, number>> {
   const { storage, folder } = snapshot.log;
   const count = Math.min(last + 1, firstStampedVersion(snapshot)) - first;
-  if (!storage.remote || count < 2) return new Map();
+  if (!storage.objectStore || count < 2) return new Map();
   // Beside its commit, a version may have a checksum and a checkpoint.
   const entries = await storage.list(folder.path, versionName(first), 3 * count);
   return new Map(entries.map(({ path, modified }) => [path, modified]));

@@ -65,7 +65,7 @@ export class DeltaLog {
     const seen = this.#seen;
     const base = seen && (await this.#isCurrent(seen)) ? seen.snapshot : undefined;
     if (!base && this.#seen === seen) this.#seen = undefined;
-    const hinted = !base && this.storage.remote ? await this.#findFromHint() : undefined;
+    const hinted = !base && this.storage.objectStore ? await this.#findFromHint() : undefined;
     return hinted ?? this.#loadNewest(await this.folder.list(base?.version), base);
   }
 
@@ -112,7 +112,7 @@ export class DeltaLog {
 
   /** The oldest version whose commit is still there, and the oldest whose snapshot can be read. */
   async earliest(): Promise<{ commit: number; rebuildable: number }> {
-    const start = this.storage.remote && (await this.folder.list(0, FIRST_PAGE));
+    const start = this.storage.objectStore && (await this.folder.list(0, FIRST_PAGE));
     const first = (start && firstKeptCommit(start)) ?? Infinity;
     const isWhole = first === 0 && start?.commits.at(-1) === start!.commits.length - 1;
     const isEnough = isWhole || start?.checkpoints.some(({ version }) => version >= first - 1);

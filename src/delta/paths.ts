@@ -20,8 +20,8 @@ function plainPath(uri: string): string {
 export function resolvePath(root: string, uri: string): string {
   const path = plainPath(uri);
   if (!uri.startsWith("/") && !SCHEME.test(uri)) return `${root}/${path}`;
-  const isRemote = (text: string): boolean => (SCHEME.exec(text)?.[1].length ?? 0) > 1;
-  if (isRemote(path) === isRemote(root)) return path;
+  const isObjectStore = (text: string): boolean => (SCHEME.exec(text)?.[1].length ?? 0) > 1;
+  if (isObjectStore(path) === isObjectStore(root)) return path;
   throw notSupported(`Reading ${path}, which is on another file system than its table ${root},`);
 }
 

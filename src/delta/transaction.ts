@@ -245,7 +245,7 @@ export class Transaction {
     } catch (error) {
       // The commit was looked for and is not there, but a request to an object store may still be on its way.
       this.#mayHaveCommitted =
-        this.log.storage.remote !== undefined ||
+        this.log.storage.objectStore !== undefined ||
         (error instanceof PySparkException && error.condition === OUTCOME_UNKNOWN);
       throw error;
     }

@@ -13,18 +13,18 @@ import {
 import type { Settings } from "../settings/settings.js";
 import { T } from "../types/index.js";
 import type { Value } from "../values/index.js";
-import { readArrow } from "./arrow-vectors.js";
-import { Compiler } from "./compile.js";
-import { Connection } from "./connection.js";
-import { damagedFile, mayComeFromFile, readWhole } from "./damaged-file.js";
-import { type Batches, loadTable, tableFor } from "./load.js";
-import { applyMemoryLimit } from "./memory-limit.js";
-import { Monitor } from "./monitor.js";
-import { SourceOpener } from "./open-sources.js";
-import { RemoteFiles } from "./remote/remote-scan.js";
-import { ActionRuntime } from "./runtime.js";
+import { readArrow } from "./vectors/arrow-vectors.js";
+import { Compiler } from "./compile/compile.js";
+import { Connection } from "./duckdb/connection.js";
+import { damagedFile, mayComeFromFile, readWhole } from "./parquet/damaged-file.js";
+import { type Batches, loadTable, tableFor } from "./vectors/load.js";
+import { applyMemoryLimit } from "./duckdb/memory-limit.js";
+import { Monitor } from "./progress/monitor.js";
+import { SourceOpener } from "./rules/open-sources.js";
+import { ExcerptedFiles } from "./excerpts/scan.js";
+import { ActionRuntime } from "./duckdb/runtime.js";
 import { stored } from "./stored.js";
-import { readColumn } from "./vectors.js";
+import { readColumn } from "./vectors/vectors.js";
 
 /**
  * One piece of work, such as a `collect` or a MERGE, on a connection of its own. Its queries see one
@@ -34,7 +34,7 @@ export class Action {
   readonly runtime: ActionRuntime;
   /** The Parquet files that its queries read. */
   readonly scannedFiles = new Set<string>();
-  readonly remoteFiles: RemoteFiles;
+  readonly excerpts: ExcerptedFiles;
   readonly #connection: Connection;
   readonly #monitor: Monitor;
   readonly #remembered = new Map<unknown, Promise<unknown>>();
@@ -50,8 +50,8 @@ export class Action {
     this.#connection = connection;
     this.#monitor = new Monitor(connection);
     this.runtime = new ActionRuntime(now);
-    this.remoteFiles = new RemoteFiles(settings);
-    this.onClose(() => this.remoteFiles.lease.release());
+    this.excerpts = new ExcerptedFiles(settings);
+    this.onClose(() => this.excerpts.lease.release());
   }
 
   /** The caller must close it. `now` is in microseconds. */
@@ -121,7 +121,7 @@ export class Action {
 
   /** The error that the user should see for a statement that failed. */
   async #explain(error: unknown): Promise<unknown> {
-    return this.remoteFiles.withOriginalPaths(await this.#diagnose(error));
+    return this.excerpts.withOriginalPaths(await this.#diagnose(error));
   }
 
   async #diagnose(error: unknown): Promise<unknown> {
@@ -131,7 +131,7 @@ export class Action {
     for (const file of this.scannedFiles) {
       if (this.#closing) break;
       try {
-        await this.#connection.run(readWhole(file, this.remoteFiles.columnsOf(file)));
+        await this.#connection.run(readWhole(file, this.excerpts.columnsOf(file)));
       } catch (cause) {
         return damagedFile(file, cause as Error);
       }

@@ -1,7 +1,8 @@
 // Cached relations. Their rows are computed by the first action that needs them, and again after a table that they read has changed.
-import { build, partsOf, type Relation, type Source } from "../plan/index.js";
+import { build, type Relation } from "../plan/index.js";
 import type { Action } from "./action.js";
 import { KeptRows } from "./kept-rows.js";
+import { type Source, versionOf } from "./source.js";
 
 interface Copy {
   readonly version: string;
@@ -22,22 +23,6 @@ export function cache(relation: Relation): void {
 export function uncache(relation: Relation): void {
   cached.get(relation)?.copy?.rows.release();
   cached.delete(relation);
-}
-
-/** The tables and files that a relation reads, in its subqueries too. */
-export function sourcesOf(relation: Relation): Source[] {
-  const nodes = new Set([relation]);
-  for (const node of nodes) {
-    for (const part of partsOf(node)) nodes.add(part);
-  }
-  return [...new Set([...nodes].flatMap((node) => (node.kind === "scan" ? [node.source] : [])))];
-}
-
-/** Changes whenever anything that the relation reads does. */
-export async function versionOf(relation: Relation, action: Action): Promise<string> {
-  const versions: (string | undefined)[] = [];
-  for (const source of sourcesOf(relation)) versions.push(await source.version?.(action));
-  return JSON.stringify(versions);
 }
 
 /** The kept rows of a cached relation. */

@@ -1,10 +1,11 @@
 export { Action } from "./action.js";
-export { cache, checkpointed, isCached, sourcesOf, uncache, versionOf } from "./cache.js";
-export { useOneThread } from "./database.js";
-export { noteOwnFile } from "./legacy-calendar.js";
-export * from "./parquet-footer.js";
-export * from "./parquet-write.js";
-export { storedAsNamed } from "./stored-names.js";
+export { cache, checkpointed, isCached, uncache } from "./cache.js";
+export * from "./source.js";
+export { useOneThread } from "./duckdb/database.js";
+export { noteOwnFile } from "./parquet/legacy-calendar.js";
+export * from "./parquet/footer.js";
+export * from "./parquet/write.js";
+export { storedAsNamed } from "./compile/stored-names.js";
 export { withRowPositions } from "./stored.js";
 export { fileTest, type Range } from "./range-test.js";
 export { withRowIndex, withRuns } from "./row-numbers.js";

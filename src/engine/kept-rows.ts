@@ -3,7 +3,7 @@
 import { raw, sql } from "../functions/index.js";
 import type { Attribute, Relation, Stored } from "../plan/index.js";
 import type { Action } from "./action.js";
-import { Connection } from "./connection.js";
+import { Connection } from "./duckdb/connection.js";
 import { stored } from "./stored.js";
 
 let lastTable = 0;

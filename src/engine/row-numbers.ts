@@ -1,4 +1,4 @@
-import { callFunction, castTo } from "../functions/index.js";
+import { callFunction, castTo, entryOf } from "../functions/index.js";
 import { build, literal, type Relation, type Typed, type WindowCall } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
 import { T } from "../types/index.js";
@@ -15,7 +15,7 @@ export function withRowIndex(
     call,
     partitionBy,
     orderBy: [],
-    frame: call.definition.frame!([]),
+    frame: entryOf(call).frame!([]),
     type: call.type,
     nullable: false,
   };

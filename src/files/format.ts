@@ -1,17 +1,17 @@
 // What each file format provides.
 import type { Action } from "../engine/index.js";
 import type { Attribute, Relation } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import type { DataType, Struct } from "../types/index.js";
 import type { Value } from "../values/index.js";
-import type { DataFile } from "./listing.js";
+import type { FileHost } from "./host.js";
+import type { DataFile } from "./listing/listing.js";
 import type { Notices } from "./notices.js";
-import type { Rescue } from "./rescue.js";
+import type { Rescue } from "./records/rescue.js";
 
 export interface ReadContext {
-  readonly session: SessionState;
+  readonly session: FileHost;
   readonly settings: Settings;
   readonly options: Options;
   /** Whether to read a file as its author meant it, where Spark's defaults would misread it. */
@@ -81,7 +81,7 @@ export interface Format {
   /** Options that Spark has and lakeframe lacks, each with the value that changes nothing, if there is one. */
   readonly refusedOptions: Readonly<Record<string, string | undefined>>;
   readonly hasRowIndex?: boolean;
-  /** Its reader fetches what it needs of a remote file, whose `localPath` then stays its own path. */
+  /** Its reader fetches what it needs of an object, whose `localPath` then stays its own path. */
   readonly fetchesParts?: boolean;
   supports(type: DataType): boolean;
   /** `declared` is the user's data schema. */

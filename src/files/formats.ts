@@ -7,7 +7,7 @@ import { csv } from "./csv/format.js";
 import type { Format } from "./format.js";
 import { json } from "./json/format.js";
 import { parquet } from "./parquet/format.js";
-import { text } from "./text.js";
+import { text } from "./text/format.js";
 
 const FORMATS: ReadonlyMap<string, Format> = new Map(Object.entries({ csv, json, parquet, text }));
 const OTHER_FORMATS = ["orc", "avro", "xml", "jdbc", "binaryfile", "image", "kafka", "libsvm"];

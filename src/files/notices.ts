@@ -1,6 +1,6 @@
 // What a reader tells the user about a file.
 import { PySparkException, showValue, SparkException, warn } from "../errors/index.js";
-import type { DataFile } from "./listing.js";
+import type { DataFile } from "./listing/listing.js";
 
 /** The warnings of one DataFrame. Each subject is raised once, for the first file that has it. */
 export class Notices {

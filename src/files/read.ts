@@ -1,17 +1,17 @@
 import { AnalysisException } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import { Lease } from "../storage/index.js";
 import { asNullable, type Struct, T, withoutLengthLimits } from "../types/index.js";
-import { corruptColumnName } from "../values/record/index.js";
+import { corruptColumnName } from "../records/common/index.js";
 import type { Format, ReadContext } from "./format.js";
 import { checkDistinctNames, checkOptions, checkTypes, formatNamed } from "./formats.js";
-import { type Listing, listFiles } from "./listing.js";
-import { localize, refreshed } from "./local-files.js";
+import type { FileHost } from "./host.js";
+import { type Listing, listFiles } from "./listing/listing.js";
+import { localize, refreshed } from "./listing/local-files.js";
 import { Notices, optionCall, showPath } from "./notices.js";
-import { partitionSchema } from "./partitions.js";
-import { rescueOf } from "./rescue.js";
+import { partitionSchema } from "./listing/partitions.js";
+import { rescueOf } from "./records/rescue.js";
 import { FileSource } from "./source.js";
 
 interface ReadRequest {
@@ -25,7 +25,7 @@ interface ReadRequest {
   readonly isStream?: boolean;
 }
 
-function contextOf(session: SessionState, format: Format, request: ReadRequest): ReadContext {
+function contextOf(session: FileHost, format: Format, request: ReadRequest): ReadContext {
   const { settings } = session;
   const { options, schema, matchesNames = false, isStream = false } = request;
   const rescue = format.options.includes("rescuedDataColumn") ? rescueOf(options) : undefined;
@@ -56,7 +56,7 @@ function withRescueColumn(data: Struct, { rescue, settings }: ReadContext): Stru
 
 /** Reads exactly the files of a listing. Options that the format does not know are ignored without a warning. */
 export async function readListing(
-  session: SessionState,
+  session: FileHost,
   listing: Listing,
   request: ReadRequest,
 ): Promise<Relation> {
@@ -72,8 +72,10 @@ export async function readListing(
     );
   const reader = format.reader(context, declaredData);
   const infer = async (lease: Lease): Promise<Struct | undefined> => {
-    // A second look at each remote file would cost a request.
-    const files = listing.files[0]?.storage.remote ? listing.files : await refreshed(listing.files, context);
+    // A second look at each object would cost a request.
+    const files = listing.files[0]?.storage.objectStore
+      ? listing.files
+      : await refreshed(listing.files, context);
     return reader.inferSchema(await localize(files, format, lease));
   };
   const data = declaredData ?? (await Lease.during(settings, infer));
@@ -108,7 +110,7 @@ export async function readListing(
 }
 
 export async function readFiles(
-  session: SessionState,
+  session: FileHost,
   request: ReadRequest & { readonly paths: readonly string[] },
 ): Promise<Relation> {
   checkOptions(formatNamed(request.format), request.options);

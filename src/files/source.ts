@@ -1,5 +1,5 @@
 // A set of files as a scan: data columns from the format, partition columns from the folders, and `_metadata`.
-import type { Action } from "../engine/index.js";
+import type { Action, ScanRequest, Source } from "../engine/index.js";
 import { callFunction } from "../functions/index.js";
 import {
   type Attribute,
@@ -11,19 +11,17 @@ import {
   referencesOf,
   type Relation,
   type Scan,
-  type ScanRequest,
   schemaOf,
-  type Source,
   type Typed,
 } from "../plan/index.js";
 import { type Field, type Struct, T } from "../types/index.js";
 import type { Value } from "../values/index.js";
-import { zoneOption } from "../values/record/index.js";
+import { zoneOption } from "../records/common/index.js";
 import type { Format, FormatReader, ReadContext } from "./format.js";
-import type { DataFile } from "./listing.js";
-import { localize, refreshed } from "./local-files.js";
-import { FILE_FIELDS, fileFacts, metadataColumn } from "./metadata.js";
-import { partitionValues } from "./partitions.js";
+import type { DataFile } from "./listing/listing.js";
+import { localize, refreshed } from "./listing/local-files.js";
+import { FILE_FIELDS, fileFacts, metadataColumn } from "./listing/metadata.js";
+import { partitionValues } from "./listing/partitions.js";
 
 interface FileSet {
   readonly format: Format;
@@ -97,7 +95,7 @@ export class FileSource implements Source {
     const metadata = output.slice(this.#fields.length).find(isNeeded);
     const parts = metadata ? attributesOf(metadata.type as Struct) : [];
     const wanted = await refreshed(await this.#prune(partitionColumns, filters, action), context);
-    const local = await localize(wanted, format, action.remoteFiles.lease);
+    const local = await localize(wanted, format, action.excerpts.lease);
     const files = local
       .filter(({ size }) => size > 0)
       .map((file) => ({

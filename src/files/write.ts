@@ -9,13 +9,12 @@ import {
 } from "../errors/index.js";
 import { callFunction, castTo } from "../functions/index.js";
 import { type Attribute, build, literal, type Relation, schemaOf } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
 import { type Location, MAX_NAME_BYTES, partitionFolders } from "../storage/index.js";
 import { containsType, isAtomic, type Struct, T } from "../types/index.js";
-import { zoneOption } from "../values/record/index.js";
+import { zoneOption } from "../records/common/index.js";
 import { type Commit, commitFiles, type NewFile } from "./commit/commit.js";
 import { requireSameLayout } from "./commit/layout.js";
 import { isScratch, markersIn, parentOf } from "./commit/markers.js";
@@ -23,7 +22,8 @@ import { matchingPartitions, onlyPartitions, type Scope } from "./commit/scope.j
 import { sweepFolder, withOwnedStaging } from "./commit/staging.js";
 import type { Format, StagedFile } from "./format.js";
 import { checkDistinctNames, checkOptions, checkTypes, formatNamed } from "./formats.js";
-import { requireUnprotected } from "./write-guard.js";
+import { requireUnprotected } from "./commit/write-guard.js";
+import type { FileHost } from "./host.js";
 
 export interface WriteRequest {
   readonly format: string;
@@ -120,11 +120,7 @@ async function mayBeUnfinished({ storage, path }: Location): Promise<boolean> {
   return (names.length > 0 && names.every(isScratch)) || (await markersIn(storage, [path])).length > 0;
 }
 
-export async function writeFiles(
-  session: SessionState,
-  input: Relation,
-  request: WriteRequest,
-): Promise<void> {
+export async function writeFiles(session: FileHost, input: Relation, request: WriteRequest): Promise<void> {
   const { settings } = session;
   const { location, mode, options, table } = request;
   const { storage, path } = location;
@@ -185,7 +181,7 @@ export async function writeFiles(
         format.write({ relation, schema, folder, maxRows, options, settings, action }),
       );
       const files = newFiles(staged, names);
-      if (!storage.remote) checkNameLengths(files);
+      if (!storage.objectStore) checkNameLengths(files);
       throwIfCancelled();
       if (existing?.kind === "file" && (await storage.stat(path))?.kind === "file")
         await storage.delete(path);

@@ -2,26 +2,25 @@
 import type { RecordBatch } from "apache-arrow";
 import { decodeColumns } from "../arrow/index.js";
 import { bindArguments, requireBoolean } from "../column/index.js";
-import { type Action, checkpointed, sourcesOf } from "../engine/index.js";
+import { checkpointed } from "../engine/index.js";
 import { callFunction } from "../functions/index.js";
 import { build, literal, localValues, type Relation, schemaOf } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import { T } from "../types/index.js";
 import { type Row, rowFactory, userConverter, type Value } from "../values/index.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame, FrameHost } from "./frame.js";
 
-export async function collectBatches(session: SessionState, relation: Relation): Promise<RecordBatch[]> {
+export async function collectBatches(session: FrameHost, relation: Relation): Promise<RecordBatch[]> {
   const batches: RecordBatch[] = [];
   for await (const batch of session.backend.batches(relation, false)) batches.push(batch);
   return batches;
 }
 
 /** The back end stays only a little ahead of the reader. Leaving the loop early ends the query. */
-export async function* streamBatches(session: SessionState, relation: Relation): AsyncGenerator<RecordBatch> {
+export async function* streamBatches(session: FrameHost, relation: Relation): AsyncGenerator<RecordBatch> {
   yield* session.backend.batches(relation, true);
 }
 
-function rowReader({ settings }: SessionState, { output }: Relation): (batch: RecordBatch) => Row[] {
+function rowReader({ settings }: FrameHost, { output }: Relation): (batch: RecordBatch) => Row[] {
   const schema = schemaOf(output);
   const converters = output.map(({ type }) => userConverter(type, settings.longAsBigint));
   const makeRow = rowFactory(schema.names, schema);
@@ -36,7 +35,7 @@ function rowReader({ settings }: SessionState, { output }: Relation): (batch: Re
   };
 }
 
-export async function* streamRows(session: SessionState, relation: Relation): AsyncGenerator<Row> {
+export async function* streamRows(session: FrameHost, relation: Relation): AsyncGenerator<Row> {
   const rowsOf = rowReader(session, relation);
   for await (const batch of streamBatches(session, relation)) for (const row of rowsOf(batch)) yield row;
 }
@@ -53,7 +52,7 @@ export async function lendRows<Item>(
   }
 }
 
-export async function lastRows(session: SessionState, relation: Relation, count: number): Promise<Row[]> {
+export async function lastRows(session: FrameHost, relation: Relation, count: number): Promise<Row[]> {
   const kept: RecordBatch[] = [];
   let rows = 0;
   for await (const batch of streamBatches(session, relation)) {
@@ -65,12 +64,12 @@ export async function lastRows(session: SessionState, relation: Relation, count:
   return last.slice(Math.max(rows - count, 0));
 }
 
-export async function collectValues(session: SessionState, relation: Relation): Promise<Value[][]> {
+export async function collectValues(session: FrameHost, relation: Relation): Promise<Value[][]> {
   if (relation.kind === "local") return localValues(relation);
   return session.backend.rows(relation);
 }
 
-export async function collectRows(session: SessionState, relation: Relation): Promise<Row[]> {
+export async function collectRows(session: FrameHost, relation: Relation): Promise<Row[]> {
   const rowsOf = rowReader(session, relation);
   const batches = relation.kind === "local" ? relation.batches : await collectBatches(session, relation);
   const rows: Row[] = [];
@@ -78,7 +77,7 @@ export async function collectRows(session: SessionState, relation: Relation): Pr
   return rows;
 }
 
-export async function countRows(session: SessionState, relation: Relation): Promise<number> {
+export async function countRows(session: FrameHost, relation: Relation): Promise<number> {
   const count = build.named(callFunction("count", [literal(1, T.int)], session.settings), "count");
   const [[total]] = await collectValues(
     session,
@@ -87,17 +86,8 @@ export async function countRows(session: SessionState, relation: Relation): Prom
   return Number(total);
 }
 
-export async function pathsRead(relation: Relation, action: Action): Promise<string[]> {
-  const paths: (readonly string[])[] = [];
-  for (const source of sourcesOf(relation)) paths.push((await source.files?.(action)) ?? []);
-  return [...new Set(paths.flat())];
-}
-
-export function checkpoint(
-  { session, relation }: DataFrame,
-  args: readonly unknown[],
-): DataFrame | Promise<DataFrame> {
+export function checkpoint<F extends Frame>(frame: F, args: readonly unknown[]): F | Promise<F> {
   const { eager = true } = bindArguments("checkpoint", ["eager", "storageLevel"], args);
-  const kept = session.frame(checkpointed(relation));
-  return requireBoolean("eager", eager) ? kept.count().then(() => kept) : kept;
+  const kept = frame.over(checkpointed(frame.relation));
+  return requireBoolean("eager", eager) ? countRows(kept.session, kept.relation).then(() => kept) : kept;
 }

@@ -5,23 +5,23 @@ import { AnalysisException, PySparkException, quoteName } from "../errors/index.
 import { callFunction, constantValue } from "../functions/index.js";
 import { alias, type Attribute, bound, type Expression, literal, type Typed } from "../plan/index.js";
 import { type Metadata, T } from "../types/index.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 
 type Entries = readonly (readonly [name: string, value: unknown])[];
 
 /** What an expression is over this frame's rows. */
-export function resolveIn(frame: DataFrame, expression: Expression): Typed {
+export function resolveIn(frame: Frame, expression: Expression): Typed {
   const { relation } = frame.project([expression]);
   return relation.kind === "project" ? relation.expressions[0] : relation.output[0];
 }
 
 /** The column or nested field of this name, as `F.col` would find it. */
-export function resolveName(frame: DataFrame, name: string): Typed {
+export function resolveName(frame: Frame, name: string): Typed {
   return resolveIn(frame, columnExpression(name));
 }
 
 /** The frame's own column, or all of them, tied to this frame so that a namesake in another is not meant. */
-export function ownColumn({ session, relation: origin }: DataFrame, name: string): Column {
+export function ownColumn({ session, relation: origin }: Frame, name: string): Column {
   const expression = columnExpression(name);
   if (expression.kind === "star")
     return new Column(expression.target ? expression : { ...expression, origin });
@@ -30,10 +30,10 @@ export function ownColumn({ session, relation: origin }: DataFrame, name: string
 }
 
 /** Replaces each column for which `change` gives an expression, under the same name. */
-export function mapColumns(
-  frame: DataFrame,
+export function mapColumns<F extends Frame>(
+  frame: F,
   change: (column: Attribute) => Expression | undefined,
-): DataFrame {
+): F {
   return frame.project(
     frame.relation.output.map((column) => {
       const changed = change(column);
@@ -42,7 +42,7 @@ export function mapColumns(
   );
 }
 
-export function withColumns(frame: DataFrame, columns: Entries): DataFrame {
+export function withColumns<F extends Frame>(frame: F, columns: Entries): F {
   const { settings } = frame.session;
   const added = new Map<string, Expression>();
   for (const [name, col] of columns) {
@@ -59,12 +59,12 @@ export function withColumns(frame: DataFrame, columns: Entries): DataFrame {
   return frame.project([...items, ...[...added.values()].filter((item) => !replacements.has(item))]);
 }
 
-export function withMetadata(frame: DataFrame, name: string, metadata: Metadata): DataFrame {
-  return withColumns(frame, [[name, frame.col(name).alias(name, { metadata })]]);
+export function withMetadata<F extends Frame>(frame: F, name: string, metadata: Metadata): F {
+  return withColumns(frame, [[name, ownColumn(frame, name).alias(name, { metadata })]]);
 }
 
 /** Each rename sees the names that the earlier ones gave. */
-export function withColumnsRenamed(frame: DataFrame, renames: Entries): DataFrame {
+export function withColumnsRenamed<F extends Frame>(frame: F, renames: Entries): F {
   const { settings } = frame.session;
   const pairs = renames.map(([from, to]) => [requireString("existing", from), requireString("new", to)]);
   return frame.project(
@@ -78,7 +78,7 @@ export function withColumnsRenamed(frame: DataFrame, renames: Entries): DataFram
   );
 }
 
-export function withNames(frame: DataFrame, names: readonly unknown[]): DataFrame {
+export function withNames<F extends Frame>(frame: F, names: readonly unknown[]): F {
   const { output } = frame.relation;
   if (names.length !== output.length) {
     throw new AnalysisException(
@@ -93,7 +93,7 @@ export function withNames(frame: DataFrame, names: readonly unknown[]): DataFram
 
 const NOT_IN_FRAME = /^(UNRESOLVED_COLUMN|MISSING_ATTRIBUTES|CANNOT_RESOLVE_DATAFRAME_COLUMN)/;
 
-function identityOf(frame: DataFrame, col: unknown): number | undefined {
+function identityOf(frame: Frame, col: unknown): number | undefined {
   try {
     const typed = resolveIn(frame, columnExpression(col, "cols"));
     return typed.kind === "attribute" ? typed.id : undefined;
@@ -104,7 +104,7 @@ function identityOf(frame: DataFrame, col: unknown): number | undefined {
 }
 
 /** A string is a whole name, dots and all, and drops every column that has it. A Column drops just itself. */
-export function dropColumns(frame: DataFrame, cols: readonly unknown[]): DataFrame {
+export function dropColumns<F extends Frame>(frame: F, cols: readonly unknown[]): F {
   const { settings } = frame.session;
   const dropped = new Set(
     cols.map((col) => (typeof col === "string" ? settings.nameKey(col) : identityOf(frame, col))),
@@ -113,17 +113,17 @@ export function dropColumns(frame: DataFrame, cols: readonly unknown[]): DataFra
     ({ id, name }) => !dropped.has(id) && !dropped.has(settings.nameKey(name)),
   );
   return kept.length === frame.relation.output.length
-    ? frame.session.frame(frame.relation)
+    ? frame.over(frame.relation)
     : frame.project(kept.map(bound));
 }
 
 /** The columns whose whole name matches a pattern in backticks, as a star; any other text is one column's name. */
-export function matchingColumns(frame: DataFrame, text: string): Column {
+export function matchingColumns(frame: Frame, text: string): Column {
   const match = /^(?:(.+)\.)?`(.+)`$/s.exec(text);
-  if (!match) return frame.col(text);
+  if (!match) return ownColumn(frame, text);
   const [, qualifier, pattern] = match;
   const { settings } = frame.session;
-  const candidates = qualifier === undefined ? frame : frame.select(`${qualifier}.*`);
+  const candidates = qualifier === undefined ? frame : frame.project([columnExpression(`${qualifier}.*`)]);
   const whole = literal(`${settings.caseSensitive ? "" : "(?i)"}\\A(?:${pattern})\\z`, T.string);
   const matches = ({ name }: Attribute): boolean =>
     constantValue(callFunction("rlike", [literal(name, T.string), whole], settings)) === true;

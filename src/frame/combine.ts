@@ -1,8 +1,9 @@
 // Joins and set operations: the transformations of two frames.
 import { conditionExpression, requireString } from "../column/index.js";
+import { isCached } from "../engine/index.js";
 import { AnalysisException, showValue } from "../errors/index.js";
-import { call, type JoinType, type Plan, type SetOperator } from "../plan/index.js";
-import type { DataFrame } from "./data-frame.js";
+import { bound, call, type JoinType, type Plan, type SetOperator } from "../plan/index.js";
+import type { Frame } from "./frame.js";
 
 const JOIN_TYPES: ReadonlyMap<string, JoinType> = new Map([
   ["inner", "inner"],
@@ -33,13 +34,7 @@ function joinType(how: unknown): JoinType {
   );
 }
 
-export function join(
-  left: DataFrame,
-  right: DataFrame,
-  on: unknown,
-  how: unknown,
-  lateral = false,
-): DataFrame {
+export function join<F extends Frame>(left: F, right: F, on: unknown, how: unknown, lateral = false): F {
   const plan = { kind: "join", left: left.plan, right: right.plan, type: joinType(how), lateral } as const;
   const keys = [on ?? []].flat();
   if (keys.length === 0) return left.derive(plan);
@@ -49,16 +44,16 @@ export function join(
 }
 
 /** Unions of unions are merged into one node, which would leave a cached one out. A projection keeps it apart. */
-function operand(frame: DataFrame): Plan {
-  return frame.is_cached ? frame.select("*").plan : frame.plan;
+function operand(frame: Frame): Plan {
+  return isCached(frame.relation) ? frame.project(frame.relation.output.map(bound)).plan : frame.plan;
 }
 
-export function setOperation(
+export function setOperation<F extends Frame>(
   operator: SetOperator,
   quantifier: "all" | "distinct",
-  left: DataFrame,
-  right: DataFrame,
-): DataFrame {
+  left: F,
+  right: F,
+): F {
   return left.derive({
     kind: "setOperation",
     operator,

@@ -4,7 +4,7 @@ import { castTo, type NamedValue } from "../functions/index.js";
 import { alias, bound, fieldAccess, literal, type Typed } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
 import { canStoreAssign, type DataType, type Field, fromUser, withoutLengthLimits } from "../types/index.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 import { mapElements, mapEntries, rebuildStruct } from "./nested.js";
 
 type Path = readonly string[];
@@ -76,7 +76,7 @@ function conformField(
   return conformValue(value, dataType, path, settings);
 }
 
-export function conform(frame: DataFrame, given: unknown): DataFrame {
+export function conform<F extends Frame>(frame: F, given: unknown): F {
   const schema = withoutLengthLimits(fromUser("schema", given));
   if (schema.kind !== "struct") throw wrongArgumentType("schema", "a StructType", given);
   const { output } = frame.relation;

@@ -4,7 +4,7 @@ import type { Attribute } from "../plan/index.js";
 import { type DataType, isFloating, isIntegral, isNested, T } from "../types/index.js";
 import { parseExact, rescale, userConverter, type Value } from "../values/index.js";
 import { collectValues } from "./actions.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 
 /** The least that a danfo.js DataFrame has. For its whole type, write `toDanfo<dfd.DataFrame>()`. */
 export interface DanfoFrame {
@@ -97,7 +97,7 @@ function checkNames(output: readonly Attribute[]): void {
 }
 
 /** @internal */
-export async function toDanfo({ session, relation, columns }: DataFrame): Promise<DanfoFrame> {
+export async function toDanfo({ session, relation, columns }: Frame): Promise<DanfoFrame> {
   checkNames(relation.output);
   const dtypes = relation.output.map(danfoType);
   const danfo = await loadDanfo();
@@ -105,7 +105,7 @@ export async function toDanfo({ session, relation, columns }: DataFrame): Promis
   const rows = (await collectValues(session, relation)).map((row) =>
     converters.map((convert, index) => convert(row[index])),
   );
-  return new danfo.DataFrame(rows, { columns, dtypes });
+  return new danfo.DataFrame(rows, { columns: [...columns], dtypes });
 }
 
 export interface DanfoColumn {

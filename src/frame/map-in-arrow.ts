@@ -1,13 +1,12 @@
 import type { RecordBatch, Table } from "apache-arrow";
 import { importArrowAs, isArrowRows } from "../arrow/index.js";
 import { requireFunction } from "../column/index.js";
-import { versionOf } from "../engine/index.js";
-import { notSupported, PySparkTypeError, showValue, wrongArgumentType } from "../errors/index.js";
-import { attributesOf, type Source } from "../plan/index.js";
-import { isStreaming } from "../streaming/index.js";
+import { pathsRead, type Source, versionOf } from "../engine/index.js";
+import { PySparkTypeError, showValue, wrongArgumentType } from "../errors/index.js";
+import { attributesOf } from "../plan/index.js";
 import { fromUser, withoutLengthLimits } from "../types/index.js";
-import { pathsRead, streamBatches } from "./actions.js";
-import type { DataFrame } from "./data-frame.js";
+import { streamBatches } from "./actions.js";
+import type { Frame } from "./frame.js";
 
 /** Usually an async generator. */
 export type BatchFunction = (
@@ -22,13 +21,9 @@ function wrongResult(expected: string, actual: unknown): PySparkTypeError {
 }
 
 /** @internal */
-export function mapInArrow({ session, relation }: DataFrame, func: BatchFunction, given: unknown): DataFrame {
+export function mapInArrow<F extends Frame>(frame: F, func: BatchFunction, given: unknown): F {
+  const { session, relation } = frame;
   requireFunction("func", func);
-  session.refuseIfRemote(
-    "mapInArrow()",
-    "The server cannot run JavaScript. Use toLocalIterator() or toArrow().",
-  );
-  if (isStreaming(relation)) throw notSupported("mapInArrow() on a stream", "Call it inside foreachBatch().");
   const type = withoutLengthLimits(fromUser("schema", given));
   if (type.kind !== "struct")
     throw wrongArgumentType("schema", 'a list of columns, such as "id long"', given);
@@ -54,5 +49,5 @@ export function mapInArrow({ session, relation }: DataFrame, func: BatchFunction
     version: (action) => versionOf(relation, action),
     files: (action) => pathsRead(relation, action),
   };
-  return session.frame({ kind: "scan", source, output: attributesOf(schema) });
+  return frame.over({ kind: "scan", source, output: attributesOf(schema) });
 }

@@ -30,7 +30,7 @@ import {
 import { isPlainObject } from "../syntax/keywords.js";
 import { type DataType, isFloating, isNumeric, T } from "../types/index.js";
 import { mapColumns, resolveName } from "./columns.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 
 type Scalar = string | number | bigint | boolean;
 type Subset = string | readonly string[] | null;
@@ -70,7 +70,7 @@ function scalarLiteral(value: unknown): Expression {
   return typeof value === "number" ? literal(value, T.double) : literalOf(value);
 }
 
-function columnsIn(frame: DataFrame, subset: unknown): readonly Typed[] {
+function columnsIn(frame: Frame, subset: unknown): readonly Typed[] {
   return isGiven(subset)
     ? requireStrings("subset", subset).map((name) => resolveName(frame, name))
     : frame.relation.output;
@@ -102,7 +102,7 @@ function filled(column: Attribute, value: Expression): Expression {
   return call("coalesce", withoutNaN(column), { kind: "cast", child: value, type: column.type });
 }
 
-function fillEach(frame: DataFrame, dict: unknown): DataFrame {
+function fillEach<F extends Frame>(frame: F, dict: unknown): F {
   const values = new Map(
     dictEntries("value", dict).map(([name, value]) => {
       if (!isScalar(value) && !(value instanceof Date))
@@ -146,72 +146,59 @@ function replacementPairs(from: unknown, to: unknown): [unknown, unknown][] {
   ];
 }
 
-/** What to do about missing values. NaN counts as missing. */
-export class DataFrameNaFunctions {
-  readonly #frame: DataFrame;
-
-  /** @internal */
-  constructor(frame: DataFrame) {
-    this.#frame = frame;
-  }
-
-  /** Drops the rows that miss `any` (the default) or `all` values of `subset`, or have fewer than `thresh` of them. */
-  drop(...args: DropArguments): DataFrame {
-    const { how = "any", thresh, subset } = bindArguments("dropna", ["how", "thresh", "subset"], args);
-    if (how !== "any" && how !== "all" && how !== null)
-      throw new PySparkValueError(
-        "VALUE_NOT_ANY_OR_ALL",
-        `how is ${showValue(how)}; it must be "any" or "all". To name columns, pass { subset }.`,
-      );
-    // PySpark looks each column up by its name, so it refuses a frame in which two share one.
-    const repeated = this.#frame.columns.find((name, position, names) => names.indexOf(name) < position);
-    if (!isGiven(subset) && repeated) resolveName(this.#frame, quoteName(repeated));
-    const present = columnsIn(this.#frame, subset).map((column) => call("isnotnull", withoutNaN(column)));
-    const count = requireInteger("thresh", thresh ?? (how === "any" ? present.length : 1));
-    return this.#frame.derive({
-      kind: "filter",
-      input: this.#frame.plan,
-      condition: atLeast(count, present),
-    });
-  }
-
-  /** A value fills the columns of its own kind: numbers, strings or booleans. A dict gives a value for each column. */
-  fill(...args: FillArguments): DataFrame {
-    const { value, subset } = bindArguments("fillna", ["value", "subset"], args, ["value"]);
-    if (value instanceof Map || isPlainObject(value)) return fillEach(this.#frame, value);
-    if (!isScalar(value)) throw wrongArgumentType("value", "a number, string, boolean or dict", value);
-    const chosen = idsOf(columnsIn(this.#frame, subset).filter((column) => column.kind === "attribute"));
-    return mapColumns(this.#frame, (column) =>
-      chosen.has(column.id) && suits(kindOf(value), column.type)
-        ? filled(column, scalarLiteral(value))
-        : undefined,
+export function dropMissing<F extends Frame>(frame: F, args: DropArguments): F {
+  const { how = "any", thresh, subset } = bindArguments("dropna", ["how", "thresh", "subset"], args);
+  if (how !== "any" && how !== "all" && how !== null)
+    throw new PySparkValueError(
+      "VALUE_NOT_ANY_OR_ALL",
+      `how is ${showValue(how)}; it must be "any" or "all". To name columns, pass { subset }.`,
     );
-  }
+  // PySpark looks each column up by its name, so it refuses a frame in which two share one.
+  const repeated = frame.columns.find((name, position, names) => names.indexOf(name) < position);
+  if (!isGiven(subset) && repeated) resolveName(frame, quoteName(repeated));
+  const present = columnsIn(frame, subset).map((column) => call("isnotnull", withoutNaN(column)));
+  const count = requireInteger("thresh", thresh ?? (how === "any" ? present.length : 1));
+  return frame.derive({
+    kind: "filter",
+    input: frame.plan,
+    condition: atLeast(count, present),
+  });
+}
 
-  /** Replaces whole values in the columns of their kind: one, a list, or a dict from old to new. */
-  replace(...args: ReplaceArguments): DataFrame {
-    const { to_replace, value, subset } = bindArguments("replace", ["to_replace", "value", "subset"], args, [
-      "to_replace",
-    ]);
-    const pairs = replacementPairs(to_replace, value);
-    const kind = kindOf(pairs[0]?.[0]);
-    if (
-      !pairs.every(
-        ([from, to]) => isScalar(from) && kindOf(from) === kind && (to === null || kindOf(to) === kind),
-      )
+export function fillMissing<F extends Frame>(frame: F, args: FillArguments): F {
+  const { value, subset } = bindArguments("fillna", ["value", "subset"], args, ["value"]);
+  if (value instanceof Map || isPlainObject(value)) return fillEach(frame, value);
+  if (!isScalar(value)) throw wrongArgumentType("value", "a number, string, boolean or dict", value);
+  const chosen = idsOf(columnsIn(frame, subset).filter((column) => column.kind === "attribute"));
+  return mapColumns(frame, (column) =>
+    chosen.has(column.id) && suits(kindOf(value), column.type)
+      ? filled(column, scalarLiteral(value))
+      : undefined,
+  );
+}
+
+export function replaceValues<F extends Frame>(frame: F, args: ReplaceArguments): F {
+  const { to_replace, value, subset } = bindArguments("replace", ["to_replace", "value", "subset"], args, [
+    "to_replace",
+  ]);
+  const pairs = replacementPairs(to_replace, value);
+  const kind = kindOf(pairs[0]?.[0]);
+  if (
+    !pairs.every(
+      ([from, to]) => isScalar(from) && kindOf(from) === kind && (to === null || kindOf(to) === kind),
     )
-      throw new PySparkValueError(
-        "MIXED_TYPE_REPLACEMENT",
-        `Old and new values must be all numbers, all strings or all booleans, but are ${showValue(pairs.flat())}.`,
-      );
-    const chosen = idsOf(columnsIn(this.#frame, subset === "*" ? null : subset).map(topLevel));
-    return mapColumns(this.#frame, (column) => {
-      if (!chosen.has(column.id) || !suits(kind, column.type)) return undefined;
-      const branches = pairs.flatMap(([from, to]): Expression[] => [
-        call("=", bound(column), scalarLiteral(from)),
-        { kind: "cast", child: scalarLiteral(to), type: column.type },
-      ]);
-      return { kind: "call", name: "when", args: [...branches, bound(column)] };
-    });
-  }
+  )
+    throw new PySparkValueError(
+      "MIXED_TYPE_REPLACEMENT",
+      `Old and new values must be all numbers, all strings or all booleans, but are ${showValue(pairs.flat())}.`,
+    );
+  const chosen = idsOf(columnsIn(frame, subset === "*" ? null : subset).map(topLevel));
+  return mapColumns(frame, (column) => {
+    if (!chosen.has(column.id) || !suits(kind, column.type)) return undefined;
+    const branches = pairs.flatMap(([from, to]): Expression[] => [
+      call("=", bound(column), scalarLiteral(from)),
+      { kind: "cast", child: scalarLiteral(to), type: column.type },
+    ]);
+    return { kind: "call", name: "when", args: [...branches, bound(column)] };
+  });
 }

@@ -1,11 +1,9 @@
 import { type Column, isGiven, requireColumn, requireString } from "../column/index.js";
-import { type Action, versionOf } from "../engine/index.js";
+import { type Action, pathsRead, type Source, versionOf } from "../engine/index.js";
 import { notSupported, PySparkValueError, wrongArgumentType } from "../errors/index.js";
-import { attributesOf, build, type Relation, schemaOf, type Source } from "../plan/index.js";
-import { isStreaming } from "../streaming/index.js";
+import { attributesOf, build, type Relation, resolved, schemaOf } from "../plan/index.js";
 import { type Row, userConverter } from "../values/index.js";
-import { pathsRead } from "./actions.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 
 type Metrics = ReturnType<Row["asDict"]>;
 
@@ -59,16 +57,17 @@ async function measure(metrics: Relation, action: Action): Promise<Metrics> {
 }
 
 /** @internal */
-export function observe(
-  { session, relation }: DataFrame,
-  given: unknown,
-  exprs: readonly Column[],
-): DataFrame {
-  if (isStreaming(relation)) throw notSupported("observe() on a stream", "Call it inside foreachBatch().");
-  session.refuseIfRemote("observe()", "Compute the metrics with agg(), on a cached frame if it is costly.");
+export function observe<F extends Frame>(frame: F, given: unknown, exprs: readonly Column[]): F {
+  const { relation } = frame;
   const observation = requireUnused(given);
+  if (exprs.length === 0) throw new PySparkValueError("CANNOT_BE_EMPTY", "observe() needs at least one aggregate.");
   const rows = build.relabel(keptPerAction(relation), relation.output);
-  const metrics = session.frame(rows).agg(exprs.map((expr) => requireColumn("exprs", expr))).relation;
+  const metrics = frame.session.analyze({
+    kind: "select",
+    input: resolved(rows),
+    items: exprs.map((expr) => requireColumn("exprs", expr).expression),
+    groupBy: { keys: [] },
+  });
   observation.attached = true;
   const source: Source = {
     description: "observe",
@@ -82,5 +81,5 @@ export function observe(
     files: (action) => pathsRead(relation, action),
   };
   const scan: Relation = { kind: "scan", source, output: build.renewed(relation).output };
-  return session.frame(build.relabel(scan, relation.output));
+  return frame.over(build.relabel(scan, relation.output));
 }

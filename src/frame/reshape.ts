@@ -15,7 +15,8 @@ import { type DataType, isAtomic, T, tightestType } from "../types/index.js";
 import { formatValue } from "../values/index.js";
 import { collectValues } from "./actions.js";
 import { resolveIn } from "./columns.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
+import { sortRows } from "./rows.js";
 
 type Chosen = Columns[number];
 
@@ -29,21 +30,18 @@ export function givenPivotValues(values: unknown): Expression[] {
 }
 
 /** The distinct values of a column, in order. */
-export async function findPivotValues(frame: DataFrame, column: Expression): Promise<Expression[]> {
+export async function findPivotValues(frame: Frame, column: Expression): Promise<Expression[]> {
   const key = "spark.sql.pivotMaxValues";
   const max = frame.session.settings.integer(key, 10_000);
-  const { relation } = frame
-    .project([column])
-    .distinct()
-    .limit(max + 1)
-    .orderBy(1);
+  const distinct = frame.derive({ kind: "distinct", input: frame.project([column]).plan });
+  const { relation } = sortRows(frame.over(build.limit(distinct.relation, max + 1)), [1]);
   const rows = await collectValues(frame.session, relation);
   if (rows.length > max)
     throw limitExceeded("The number of pivot values", max, `Name the values, or raise ${key}.`);
   return rows.map(([value]) => literal(value, relation.output[0].type));
 }
 
-export function unpivot(frame: DataFrame, args: UnpivotArguments): DataFrame {
+export function unpivot<F extends Frame>(frame: F, args: UnpivotArguments): F {
   const given = bindArguments("unpivot", ["ids", "values", "variableColumnName", "valueColumnName"], args);
   return frame.derive({
     kind: "unpivot",
@@ -58,7 +56,7 @@ export function unpivot(frame: DataFrame, args: UnpivotArguments): DataFrame {
   });
 }
 
-export async function transpose(frame: DataFrame, indexColumn: unknown): Promise<DataFrame> {
+export async function transpose<F extends Frame>(frame: F, indexColumn: unknown): Promise<F> {
   const { session, relation } = frame;
   const index = isGiven(indexColumn)
     ? resolveIn(frame, columnExpression(indexColumn, "indexColumn"))
@@ -91,7 +89,7 @@ export async function transpose(frame: DataFrame, indexColumn: unknown): Promise
     input: cells.plan,
     condition: call("isnotnull", bound(index)),
   });
-  const rows = await collectValues(session, indexed.orderBy(1).limit(max + 1).relation);
+  const rows = await collectValues(session, build.limit(sortRows(indexed, [1]).relation, max + 1));
   if (rows.length > max)
     throw new AnalysisException(
       "TRANSPOSE_EXCEED_ROW_LIMIT",
@@ -99,5 +97,5 @@ export async function transpose(frame: DataFrame, indexColumn: unknown): Promise
     );
   const fields = rows.map(([name]) => T.field(formatValue(name, index.type, session.settings.zone), type));
   const turned = others.map(({ name }, position) => [name, ...rows.map((row) => row[position + 1])]);
-  return session.frame(build.localRows(turned, T.struct([T.field("key", T.string, false), ...fields])));
+  return frame.over(build.localRows(turned, T.struct([T.field("key", T.string, false), ...fields])));
 }

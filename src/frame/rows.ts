@@ -20,16 +20,24 @@ import {
   bound,
   build,
   type Expression,
+  type Grouping,
   type Hint,
   sameExpression,
   sorted,
   type SortExpression,
 } from "../plan/index.js";
 import { resolveIn } from "./columns.js";
-import type { DataFrame } from "./data-frame.js";
-import type { Groups } from "./grouped-data.js";
+import type { Frame } from "./frame.js";
 
-function columnAt({ relation }: DataFrame, position: number): Expression {
+/** @internal */
+export interface Groups {
+  readonly keys: readonly Expression[];
+  readonly sets?: Grouping["sets"];
+  /** The keys that the result shows, where not all. */
+  readonly selected?: readonly Expression[];
+}
+
+function columnAt({ relation }: Frame, position: number): Expression {
   const column = relation.output[position - 1];
   if (column) return bound(column);
   throw new PySparkValueError(
@@ -39,19 +47,19 @@ function columnAt({ relation }: DataFrame, position: number): Expression {
 }
 
 /** A number is a column's position, from 1. */
-export function keyExpressions(frame: DataFrame, cols: readonly unknown[]): Expression[] {
+export function keyExpressions(frame: Frame, cols: readonly unknown[]): Expression[] {
   return spread(cols).map((col) =>
     typeof col === "number" ? columnAt(frame, col) : columnExpression(col, "cols"),
   );
 }
 
-function sortKey(frame: DataFrame, col: unknown): SortExpression {
+function sortKey(frame: Frame, col: unknown): SortExpression {
   return typeof col === "number"
     ? sorted(columnAt(frame, Math.abs(col)), col > 0)
     : asSortExpression(columnExpression(col, "cols"));
 }
 
-export function sortRows(frame: DataFrame, args: readonly unknown[]): DataFrame {
+export function sortRows<F extends Frame>(frame: F, args: readonly unknown[]): F {
   const [cols, { ascending = true }] = splitKeywords("orderBy", ["ascending"], args);
   const keys = spread(cols).map((col) => sortKey(frame, col));
   if (keys.length === 0)
@@ -66,8 +74,8 @@ export function sortRows(frame: DataFrame, args: readonly unknown[]): DataFrame 
   return frame.derive({ kind: "sort", input: frame.plan, order });
 }
 
-export function dropDuplicates(frame: DataFrame, subset: unknown): DataFrame {
-  if (!isGiven(subset)) return frame.distinct();
+export function dropDuplicates<F extends Frame>(frame: F, subset: unknown): F {
+  if (!isGiven(subset)) return frame.derive({ kind: "distinct", input: frame.plan });
   if (!Array.isArray(subset)) throw wrongArgumentType("subset", "a list of column names", subset);
   const { session, relation } = frame;
   const keys = requireStrings("subset", subset).flatMap((name) => {
@@ -78,11 +86,11 @@ export function dropDuplicates(frame: DataFrame, subset: unknown): DataFrame {
       `No column is named ${quoteName(name)} among ${frame.columns.map(quoteName).join(", ")}.`,
     );
   });
-  return session.frame(deduplicate(relation, [...new Set(keys)]));
+  return frame.over(deduplicate(relation, [...new Set(keys)]));
 }
 
 /** The keys that the sets use besides `cols` come after those, and are not selected. */
-export function groupingSets(frame: DataFrame, sets: unknown, cols: readonly unknown[]): Groups {
+export function groupingSets(frame: Frame, sets: unknown, cols: readonly unknown[]): Groups {
   if (!Array.isArray(sets) || !sets.every(Array.isArray))
     throw wrongArgumentType("groupingSets", "a list of lists of columns", sets);
   const selected = keyExpressions(frame, cols);
@@ -102,18 +110,18 @@ const JOIN_HINTS =
   /^(broadcast|broadcastjoin|mapjoin|merge|shuffle_merge|mergejoin|shuffle_hash|shuffle_replicate_nl)$/i;
 
 /** A hint means nothing on one machine. */
-function withHint(frame: DataFrame, hint: Hint): DataFrame {
+function withHint<F extends Frame>(frame: F, hint: Hint): F {
   const { session, relation } = frame;
-  if (!session.remote) return frame;
-  return session.frame({ ...build.relabel(relation, relation.output), hidden: relation.hidden, hint });
+  if (!session.settings.remote) return frame;
+  return frame.over({ ...build.relabel(relation, relation.output), hidden: relation.hidden, hint });
 }
 
-export function hinted(frame: DataFrame, name: string): DataFrame {
+export function hinted<F extends Frame>(frame: F, name: string): F {
   return JOIN_HINTS.test(name) ? withHint(frame, { name, keys: [] }) : frame;
 }
 
 /** What Spark would refuse is refused, even where there are no partitions. */
-export function partitioned(frame: DataFrame, name: string, args: readonly unknown[]): DataFrame {
+export function partitioned<F extends Frame>(frame: F, name: string, args: readonly unknown[]): F {
   const [given, { numPartitions }] = splitKeywords("repartition", ["numPartitions"], args);
   const counted = typeof given[0] === "number";
   const count = counted ? given[0] : numPartitions;

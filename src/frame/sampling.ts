@@ -20,7 +20,7 @@ import { poissonCounts } from "../functions/random/poisson.js";
 import { alias, bound, build, call, type Expression, literal } from "../plan/index.js";
 import { isOrderable, T } from "../types/index.js";
 import { resolveIn } from "./columns.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 
 const MAX_COPIES = 10_000;
 /** A chance that a random double is too coarse to hit. */
@@ -46,22 +46,22 @@ function requireFraction(given: unknown, max: number): number {
 }
 
 /** Adds a helper column, does `work` with it, and drops it again. */
-function withHelper(
-  frame: DataFrame,
+function withHelper<F extends Frame>(
+  frame: F,
   value: Expression,
-  work: (wider: DataFrame, helper: Expression) => DataFrame,
-): DataFrame {
+  work: (wider: F, helper: Expression) => F,
+): F {
   const columns = frame.relation.output.map(bound);
   const wider = frame.project([...columns, alias(value, "helper")]);
   return work(wider, bound(wider.relation.output.at(-1)!)).project(columns);
 }
 
-function keep(frame: DataFrame, condition: Expression): DataFrame {
+function keep<F extends Frame>(frame: F, condition: Expression): F {
   return frame.derive({ kind: "filter", input: frame.plan, condition });
 }
 
 /** The rows whose random number lies from `low` up to `high`. */
-function between(frame: DataFrame, seed: Expression, low: number, high: number): DataFrame {
+function between<F extends Frame>(frame: F, seed: Expression, low: number, high: number): F {
   return withHelper(frame, call("rand", seed), (wider, uniform) =>
     keep(wider, call("and", call(">=", uniform, double(low)), call("<", uniform, double(high)))),
   );
@@ -89,7 +89,7 @@ function poisson(mean: number, uniform: Expression): Expression {
   return { kind: "call", name: "when", args: [...branches, literal(count, T.int)] };
 }
 
-export function sample(frame: DataFrame, args: readonly unknown[]): DataFrame {
+export function sample<F extends Frame>(frame: F, args: readonly unknown[]): F {
   // PySpark lets the fraction come first.
   const names = ["withReplacement", "fraction", "seed"] as const;
   const given = bindArguments("sample", names, typeof args[0] === "number" ? [false, ...args] : args);
@@ -97,14 +97,14 @@ export function sample(frame: DataFrame, args: readonly unknown[]): DataFrame {
   const fraction = requireFraction(given.fraction, repeats ? MAX_COPIES : 1);
   const seed = seedLiteral(given.seed);
   if (!repeats) return between(frame, seed, 0, fraction);
-  const { remote } = frame.session;
+  const { remote } = frame.session.settings;
   return withHelper(frame, remote ? call("rand", seed) : poissonCall(fraction, seed), (wider, drawn) => {
     const copies = call("array_repeat", literal(0, T.int), remote ? poisson(fraction, drawn) : drawn);
     return wider.project([{ kind: "star" }, call("explode", copies)]);
   });
 }
 
-export function sampleBy(frame: DataFrame, col: unknown, fractions: unknown, seed: unknown): DataFrame {
+export function sampleBy<F extends Frame>(frame: F, col: unknown, fractions: unknown, seed: unknown): F {
   const key = columnExpression(col);
   const { type } = resolveIn(frame, key);
   const branches = dictEntries("fractions", fractions).flatMap(([value, fraction]): Expression[] => [
@@ -123,15 +123,15 @@ export function sampleBy(frame: DataFrame, col: unknown, fractions: unknown, see
 }
 
 /** The splits do not overlap only if each sees the rows in the same order. */
-function inFixedOrder(frame: DataFrame): DataFrame {
+function inFixedOrder<F extends Frame>(frame: F): F {
   const { relation, session } = frame;
   const order = relation.output
     .filter(({ type }) => isOrderable(type))
     .map((expression) => ({ expression, ascending: true, nullsFirst: true }));
-  return order.length > 0 ? session.frame({ ...build.sort(relation, order), withinPartitions: true }) : frame;
+  return order.length > 0 ? frame.over({ ...build.sort(relation, order), withinPartitions: true }) : frame;
 }
 
-export function randomSplit(frame: DataFrame, weights: unknown, seed: unknown): DataFrame[] {
+export function randomSplit<F extends Frame>(frame: F, weights: unknown, seed: unknown): F[] {
   if (!Array.isArray(weights)) throw wrongArgumentType("weights", "a list of numbers", weights);
   const bounds = [0];
   for (const weight of weights) bounds.push(bounds.at(-1)! + requireNumber("weights", weight));

@@ -2,7 +2,7 @@ import { requireBoolean, requireInteger } from "../column/index.js";
 import { build } from "../plan/index.js";
 import { showText } from "../values/index.js";
 import { collectValues } from "./actions.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 import { cellText, gridLines, recordLines } from "./text-table.js";
 
 const DEFAULT_ROWS = 20;
@@ -16,7 +16,7 @@ function cellWidth(truncate: unknown): number {
 
 /** The text that `show` prints. */
 export async function showString(
-  { session, relation }: DataFrame,
+  { session, relation }: Pick<Frame, "session" | "relation">,
   {
     n = DEFAULT_ROWS,
     truncate = true,

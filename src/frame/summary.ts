@@ -1,10 +1,11 @@
 // `describe` and `summary`: one aggregation, turned into a row for each statistic.
 import { type RowFunction, userFunction } from "../column/index.js";
 import { AnalysisException, IllegalArgumentException, quoteName, showValue } from "../errors/index.js";
-import { alias, type Attribute, bound, call, type Expression, literal } from "../plan/index.js";
+import { alias, type Attribute, bound, build, call, type Expression, literal } from "../plan/index.js";
 import { type DataType, type Decimal, isNumeric, MAX_PRECISION, T } from "../types/index.js";
 import { formatDecimal, formatDouble, parseExact, rescale } from "../values/index.js";
-import type { DataFrame } from "./data-frame.js";
+import { join } from "./combine.js";
+import type { Frame } from "./frame.js";
 
 export const DESCRIBE: readonly string[] = ["count", "mean", "stddev", "min", "max"];
 export const SUMMARY: readonly string[] = ["count", "mean", "stddev", "min", "25%", "50%", "75%", "max"];
@@ -111,7 +112,7 @@ function deviationOf(values: readonly number[]): number | null {
   return values.length > 1 ? Math.sqrt(squares / (values.length - 1)) : null;
 }
 
-function aggregated(frame: DataFrame, items: readonly Expression[]): DataFrame {
+function aggregated<F extends Frame>(frame: F, items: readonly Expression[]): F {
   return frame.derive({ kind: "select", input: frame.plan, items, groupBy: { keys: [] } });
 }
 
@@ -121,9 +122,9 @@ function deviationsOf(rows: readonly (readonly (number | null)[])[]): (number | 
 }
 
 /** Text shows a deviation's last digit, which depends on how it is summed. So a small frame is summed as in Spark. */
-function smallDeviations(frame: DataFrame, columns: readonly Attribute[]): DataFrame {
+function smallDeviations<F extends Frame>(frame: F, columns: readonly Attribute[]): F {
   const row = call("array", ...columns.map((column) => cast(asNumber(column), T.double)));
-  return aggregated(frame.limit(SMALL_FRAME_ROWS + 1), [
+  return aggregated(frame.over(build.limit(frame.relation, SMALL_FRAME_ROWS + 1)), [
     inJavaScript(deviationsOf, T.array(T.double), call("collect_list", row)),
   ]);
 }
@@ -139,7 +140,7 @@ function byType(columns: readonly Attribute[]): Attribute[][] {
 }
 
 /** A row for each statistic: its name, and an array with its text for each column of the groups. */
-function computeRows(frame: DataFrame, names: readonly string[], groups: readonly Attribute[][]): DataFrame {
+function computeRows<F extends Frame>(frame: F, names: readonly string[], groups: readonly Attribute[][]): F {
   const { remote } = frame.session.settings;
   const whole = aggregated(
     frame,
@@ -149,7 +150,9 @@ function computeRows(frame: DataFrame, names: readonly string[], groups: readonl
   );
   const isDeviation = (name: string): boolean =>
     !remote && name.toLowerCase() === "stddev" && groups.length > 0;
-  const totals = names.some(isDeviation) ? whole.crossJoin(smallDeviations(frame, groups.flat())) : whole;
+  const totals = names.some(isDeviation)
+    ? join(whole, smallDeviations(frame, groups.flat()), null, "cross")
+    : whole;
   const results = totals.relation.output.map(bound);
   const rows = names.map((name, position) => {
     const parts = results.slice(position * groups.length, (position + 1) * groups.length);
@@ -160,7 +163,7 @@ function computeRows(frame: DataFrame, names: readonly string[], groups: readonl
   return totals.project([call("inline_outer", call("array", ...rows))]);
 }
 
-export function summarize(frame: DataFrame, names: readonly string[]): DataFrame {
+export function summarize<F extends Frame>(frame: F, names: readonly string[]): F {
   const columns = frame.relation.output.filter(({ type }) => isNumeric(type) || type.kind === "string");
   const repeated = columns.find(
     ({ name }, index) => columns.findIndex((other) => other.name === name) < index,

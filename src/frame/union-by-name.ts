@@ -5,7 +5,7 @@ import { alias, bound, fieldAccess, literal, schemaOf, type Typed } from "../pla
 import type { Settings } from "../settings/settings.js";
 import type { DataType, Struct } from "../types/index.js";
 import { setOperation } from "./combine.js";
-import type { DataFrame } from "./data-frame.js";
+import type { Frame } from "./frame.js";
 import { mapElements, rebuildStruct } from "./nested.js";
 
 interface Rules {
@@ -59,7 +59,7 @@ function arrangeInside(value: Typed, target: DataType, rules: Rules): Typed {
   return rebuildStruct(value, arrange(fields, target, rules, missing), rules.settings);
 }
 
-function arrangeLike(frame: DataFrame, model: DataFrame, rules: Rules): DataFrame {
+function arrangeLike<F extends Frame>(frame: F, model: F, rules: Rules): F {
   const { output } = frame.relation;
   const missing = (name: string): Error =>
     new AnalysisException(
@@ -78,7 +78,7 @@ function arrangeLike(frame: DataFrame, model: DataFrame, rules: Rules): DataFram
   );
 }
 
-export function unionByName(left: DataFrame, right: DataFrame, allowMissing: boolean): DataFrame {
+export function unionByName<F extends Frame>(left: F, right: F, allowMissing: boolean): F {
   const rules = { settings: left.session.settings, allowMissing };
   for (const side of [left, right]) requireDistinctNames(side.columns, rules.settings);
   const second = arrangeLike(right, left, rules);

@@ -1,6 +1,7 @@
 import { notSupported } from "../errors/index.js";
 import { contains, display, isAggregate, isDeterministic, type Typed } from "../plan/index.js";
 import { castValue, type Value } from "../values/index.js";
+import { entryOf } from "./definition.js";
 import { relativeDate } from "./relative-dates.js";
 
 /** The value of an expression that needs no row and no engine; otherwise undefined. It throws what evaluating it would. */
@@ -12,16 +13,17 @@ export function constantValue(node: Typed): Value | undefined {
     return castValue(value, node.child.type, node.type, node);
   }
   if (node.kind === "call" && node.expansion) return constantValue(node.expansion);
-  if (node.kind !== "call" || !node.definition.evaluate || node.definition.deterministic === false)
-    return undefined;
+  if (node.kind !== "call") return undefined;
+  const { evaluate, deterministic, acceptsNull } = entryOf(node);
+  if (!evaluate || deterministic === false) return undefined;
   const args: Value[] = [];
   for (const arg of node.args) {
     const value = constantValue(arg);
     if (value === undefined) return undefined;
     args.push(value);
   }
-  if (!node.definition.acceptsNull && args.includes(null)) return null;
-  return node.definition.evaluate(node)(...(args as never[]));
+  if (!acceptsNull && args.includes(null)) return null;
+  return evaluate(node)(...(args as never[]));
 }
 
 /** As `constantValue`, but undefined where evaluating fails: that error belongs to the rows that reach it. */

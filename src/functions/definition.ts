@@ -1,6 +1,6 @@
 // What a built-in function declares. One entry serves SQL, `F.*`, the reference page and the engine.
 import type { AnalysisException, PySparkException } from "../errors/index.js";
-import type { Call, Literal, Typed, Typing, WindowFrame } from "../plan/index.js";
+import type { Call, Callee, Literal, Typed, Typing, WindowFrame } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
 import type { CastMode, DataType } from "../types/index.js";
 import type { Value } from "../values/index.js";
@@ -122,18 +122,14 @@ export interface Example {
   readonly result: unknown;
 }
 
-export interface FunctionDefinition {
-  readonly name: string;
+export interface FunctionDefinition extends Callee {
   readonly aliases?: readonly string[];
-  /** Scalar by default. A generator returns an array of structs, one for each row that it makes. */
-  readonly kind?: "scalar" | "aggregate" | "window" | "generator";
   /** One sentence for the doc comment and the reference page. Entries without one are internal. */
   readonly doc?: string;
   readonly examples?: readonly Example[];
   /** Names of this entry that get no generated `F.*`: PySpark has none, or it is written out in `column`. */
   readonly sqlOnly?: boolean | readonly string[];
   readonly parameters: readonly Parameter[];
-  readonly deterministic?: boolean;
   /** Modifiers that a call may carry. Aggregates always take DISTINCT and FILTER. */
   readonly modifiers?: readonly ("ignoreNulls" | "withinGroup")[];
   /** An argument with an alias arrives as a call that carries it. */
@@ -154,11 +150,6 @@ export interface FunctionDefinition {
   readonly expand?: (args: readonly Typed[], analysis: Analysis) => Typed | undefined;
   /** With a bare type, a scalar result is nullable if any argument is, and other results always are. */
   readonly returns?: DataType | Typing | ((args: readonly Typed[], analysis: Analysis) => DataType | Typing);
-  /** The column's name, where it is not `name(a, b)`. */
-  readonly display?: (
-    args: readonly string[],
-    call: Pick<Call, "name" | "args" | "distinct" | "ignoreNulls" | "withinGroup">,
-  ) => string;
   /** The engine's SQL. Undefined falls back on `evaluate`. */
   readonly lower?: (args: readonly Operand[], lowering: Lowering) => Sql | undefined;
   /** The function in JavaScript. It also gives constant arguments their value at analysis. */
@@ -172,4 +163,9 @@ export type Description = Pick<FunctionDefinition, "name" | "doc" | "examples">;
 
 export function defineFunction(definition: FunctionDefinition): FunctionDefinition {
   return definition;
+}
+
+/** Only entries are ever put into calls. */
+export function entryOf({ definition }: Pick<Call, "definition">): FunctionDefinition {
+  return definition as FunctionDefinition;
 }

@@ -1,14 +1,14 @@
 // MERGE from start to commit. The rows stay in the engine throughout.
 import { DeltaConcurrentModificationException, type Snapshot } from "../delta/index.js";
 import type { Expression, Relation } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { MergeClause } from "../sql/commands/index.js";
 import { sameType } from "../types/index.js";
 import { requireEvolvable } from "../writer/dependents.js";
+import type { WriteHost } from "../writer/host.js";
 import { writeRowChanges } from "../writer/row-changes.js";
 import { changeExistingTable, type TableChange } from "../writer/table-change.js";
 import { AUTO_MERGE } from "../writer/table-metadata.js";
-import { countBy } from "../writer/target-rows.js";
+import { countBy, type TargetNames } from "../writer/target-rows.js";
 import { backOff } from "./back-off.js";
 import { findInserts, findMatches } from "./matches.js";
 import { describeMerge, noCounts, resultOf, rowMetrics } from "./metrics.js";
@@ -29,6 +29,8 @@ export interface MergeRequest {
   readonly retries?: number;
   readonly dryRun?: boolean;
 }
+
+export type TableMerge = Omit<MergeRequest, "target"> & { readonly target: TargetNames };
 
 /** Delta Spark rewrites a file that holds a match even if no clause applies. Committing then too keeps version numbers alike. */
 async function sparkWouldCommit(
@@ -126,7 +128,7 @@ export async function retryingConflicts<Result>(
   }
 }
 
-export function runMerge(session: SessionState, request: MergeRequest): Promise<Relation> {
+export function runMerge(session: WriteHost, request: MergeRequest): Promise<Relation> {
   return retryingConflicts(request.retries, () =>
     changeExistingTable(session, request.target, (change, snapshot) => mergeInto(change, snapshot, request)),
   );

@@ -2,7 +2,6 @@
 import { findAttribute, unresolvedColumn } from "../analyzer/index.js";
 import type { Operation } from "../delta/index.js";
 import { build, display, type Expression, literal, type Relation, type Typed } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Assignment } from "../sql/commands/index.js";
 import { parseSchema, T } from "../types/index.js";
 import { requireDeterministic, rowCondition, skippingConditions } from "../writer/conditions.js";
@@ -10,6 +9,7 @@ import { requireRemovable } from "../writer/constraints.js";
 import { totalBytes, totalRows } from "../writer/data-files.js";
 import { deleteRows } from "../writer/delete-rows.js";
 import { TRUE } from "../writer/expressions.js";
+import type { WriteHost } from "../writer/host.js";
 import {
   countsByFile,
   storeChanges,
@@ -55,7 +55,7 @@ function describe(
 }
 
 export function runDelete(
-  session: SessionState,
+  session: WriteHost,
   target: Target,
   condition: Expression | undefined,
 ): Promise<Relation> {
@@ -84,7 +84,7 @@ export function runDelete(
 }
 
 export function runUpdate(
-  session: SessionState,
+  session: WriteHost,
   target: Target,
   update: { readonly condition?: Expression; readonly assignments: readonly Assignment[] },
 ): Promise<Relation> {

@@ -1,12 +1,11 @@
 // Expressions as the user wrote them, before names and types are resolved.
-import type { FunctionDefinition } from "../functions/definition.js";
 import type { Settings } from "../settings/settings.js";
 import type { DataType, Metadata } from "../types/index.js";
 import type { Value } from "../values/index.js";
 import { balanced } from "./depth.js";
 import type { Plan } from "./plan.js";
 import type { Relation } from "./relation.js";
-import type { Literal, Typed } from "./typed.js";
+import type { Callee, Literal, Typed } from "./typed.js";
 
 export type Expression =
   | Literal
@@ -66,7 +65,7 @@ export interface CallExpression {
   readonly args: readonly Expression[];
   readonly namedArgs?: ReadonlyMap<string, Expression>;
   /** Given for a function that no name leads to, such as a user's own. */
-  readonly definition?: FunctionDefinition;
+  readonly definition?: Callee;
   readonly distinct?: boolean;
   readonly filter?: Expression;
   readonly ignoreNulls?: boolean;

@@ -1,7 +1,5 @@
 // Queries after analysis. They keep Spark's meaning and know no engine.
 import type { RecordBatch } from "apache-arrow";
-import type { Action } from "../engine/action.js";
-import type { Location, Storage } from "../storage/index.js";
 import type { Csv, FileConstant, JsonLines } from "./text-scans.js";
 import type { Attribute, Call, SortKey, Typed, WindowCall } from "./typed.js";
 
@@ -46,7 +44,15 @@ export interface Range extends Node<"range"> {
 
 /** A table or a set of files. What it holds is looked up when an action starts. */
 export interface Scan extends Node<"scan"> {
-  readonly source: Source;
+  readonly source: Scanned;
+}
+
+/** What a scan reads. Only the back end that made it knows how. */
+export interface Scanned {
+  /** For `explain`. */
+  readonly description: string;
+  /** Set by `checkpoint`: the relation whose rows are computed once. */
+  readonly checkpointOf?: Relation;
 }
 
 /** Where a column lies in a Parquet file. `children` follow `childTypes`: fields, an element, or a key and a value. */
@@ -73,7 +79,7 @@ export interface Parquet extends Node<"parquet"> {
   readonly files: readonly string[];
   readonly columns: readonly ParquetColumn[];
   /** Set where the files are not local. `tags` are theirs, where the caller knows them. */
-  readonly remote?: { readonly storage: Storage; readonly tags?: readonly (string | undefined)[] };
+  readonly objectStore?: { readonly storage: object; readonly tags?: readonly (string | undefined)[] };
   /** The size of the files together, where it is known. */
   readonly bytes?: number;
   /** Set by the engine once it has seen that all the files have one schema. */
@@ -180,30 +186,4 @@ export interface Generate extends Unary<"generate"> {
   readonly generator: Typed;
   readonly outer: boolean;
   readonly generated: readonly Attribute[];
-}
-
-export interface ScanRequest {
-  /** The scan's columns. The relation that answers must have these types, in this order. */
-  readonly output: readonly Attribute[];
-  /** The ids of the columns that the query uses. The others may be left null. */
-  readonly needed: ReadonlySet<number>;
-  /** Conditions on `output` that every wanted row meets. They are checked again later, so they only serve to skip. */
-  readonly filters: readonly Typed[];
-  /** The query uses no more than the first so many rows. */
-  readonly limit?: number;
-  readonly action: Action;
-}
-
-export interface Source {
-  /** For `explain`. */
-  readonly description: string;
-  /** Set where the rows are all those of a Delta table's latest version. */
-  readonly table?: Location;
-  open(request: ScanRequest): Promise<Relation>;
-  /** Set by `checkpoint`: the relation whose rows are computed once. */
-  readonly checkpointOf?: Relation;
-  /** Differs whenever the rows may differ, so that a cached frame knows when it is stale. */
-  version?(action: Action): Promise<string>;
-  /** The paths of the data files, for `inputFiles`. */
-  files?(action: Action): Promise<readonly string[]>;
 }

@@ -1,5 +1,4 @@
 // Expressions after analysis: every name is an attribute, every node has Spark's type, every cast is explicit.
-import type { FunctionDefinition } from "../functions/definition.js";
 import type { Settings } from "../settings/settings.js";
 import { type CastMode, type DataType, type Field, type Metadata, type Struct, T } from "../types/index.js";
 import type { TimeZone, Value } from "../values/index.js";
@@ -38,9 +37,22 @@ export interface Attribute extends Typing {
   readonly copies?: readonly { readonly id: number; readonly left: Relation; readonly right: Relation }[];
 }
 
+/** What a plan knows of a function. Its entry in `functions` has the rest. */
+export interface Callee {
+  readonly name: string;
+  /** Scalar by default. A generator returns an array of structs, one for each row that it makes. */
+  readonly kind?: "scalar" | "aggregate" | "window" | "generator";
+  readonly deterministic?: boolean;
+  /** The column's name, where it is not `name(a, b)`. */
+  readonly display?: (
+    args: readonly string[],
+    call: Pick<Call, "name" | "args" | "distinct" | "ignoreNulls" | "withinGroup">,
+  ) => string;
+}
+
 export interface Call extends Typing {
   readonly kind: "call";
-  readonly definition: FunctionDefinition;
+  readonly definition: Callee;
   /** The name by which it was called, in lower case. */
   readonly name: string;
   readonly args: readonly Typed[];

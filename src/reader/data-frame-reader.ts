@@ -1,13 +1,11 @@
 import { bindWithOptions, type Dict, dictEntries, requireString, spread } from "../column/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
-import type { Relation } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Options, OptionValue } from "../settings/options.js";
+import type { Settings } from "../settings/settings.js";
 import { parseTableName } from "../sql/index.js";
 import { isPlainObject } from "../syntax/keywords.js";
 import { isDataType, parseSchema, type Struct } from "../types/index.js";
 import { GivenOptions } from "./given-options.js";
-import type { PathRead } from "./load.js";
+import type { PathRead } from "./host.js";
 
 type Paths = string | readonly string[];
 type SchemaArgument = Struct | string;
@@ -19,29 +17,22 @@ export interface ReadKeywords {
 }
 
 /** How a reader makes its frames: for a batch, or for a stream. */
-export interface Loaders {
+export interface Loaders<Frame> {
   readonly use: "read" | "readStream";
-  readonly paths: (session: SessionState, read: PathRead) => Promise<Relation>;
-  readonly table: (session: SessionState, name: readonly string[], options: Options) => Promise<Relation>;
+  settings(): Settings;
+  paths(read: PathRead): Promise<Frame>;
+  table(name: readonly string[], options: Options): Promise<Frame>;
 }
 
-const BATCH_LOADERS: Loaders = {
-  use: "read",
-  paths: ({ backend }, read) => backend.loadPaths(read),
-  table: ({ backend }, name, options) => backend.loadTable(name, options),
-};
-
 /** `spark.read` and `spark.readStream`. Its methods change it in place; the last call reads the schema and is awaited. */
-export class DataFrameReader {
-  readonly #session: SessionState;
-  readonly #loaders: Loaders;
+export class DataFrameReader<Frame> {
+  readonly #loaders: Loaders<Frame>;
   #format: string | undefined;
   #schema: Struct | undefined;
   readonly #options = new GivenOptions();
 
   /** @internal */
-  constructor(session: SessionState, loaders: Loaders = BATCH_LOADERS) {
-    this.#session = session;
+  constructor(loaders: Loaders<Frame>) {
     this.#loaders = loaders;
   }
 
@@ -74,18 +65,18 @@ export class DataFrameReader {
   }
 
   /** Reads a Delta table or files by path, in the format that was set. */
-  load(path?: Paths, format?: string, schema?: SchemaArgument): Promise<DataFrame>;
-  load(path: Paths, keywords: ReadKeywords): Promise<DataFrame>;
-  load(path: Paths, format: string, keywords: ReadKeywords): Promise<DataFrame>;
-  load(keywords: ReadKeywords): Promise<DataFrame>;
-  load(...args: unknown[]): Promise<DataFrame> {
+  load(path?: Paths, format?: string, schema?: SchemaArgument): Promise<Frame>;
+  load(path: Paths, keywords: ReadKeywords): Promise<Frame>;
+  load(path: Paths, format: string, keywords: ReadKeywords): Promise<Frame>;
+  load(keywords: ReadKeywords): Promise<Frame>;
+  load(...args: unknown[]): Promise<Frame> {
     return this.#load(["path", "format", "schema"], args);
   }
 
   /** Reads CSV. As in Spark, `header` and `inferSchema` are off unless set. */
-  csv(path: Paths, schema?: SchemaArgument | ReadKeywords): Promise<DataFrame>;
-  csv(path: Paths, schema: SchemaArgument, keywords: ReadKeywords): Promise<DataFrame>;
-  csv(...args: unknown[]): Promise<DataFrame> {
+  csv(path: Paths, schema?: SchemaArgument | ReadKeywords): Promise<Frame>;
+  csv(path: Paths, schema: SchemaArgument, keywords: ReadKeywords): Promise<Frame>;
+  csv(...args: unknown[]): Promise<Frame> {
     return this.format("csv").#load(
       ["path", "schema", "sep", "encoding", "quote", "escape", "comment", "header", "inferSchema"],
       args,
@@ -93,20 +84,20 @@ export class DataFrameReader {
   }
 
   /** Reads JSON Lines, or with `multiLine` whole JSON documents. */
-  json(path: Paths, schema?: SchemaArgument | ReadKeywords): Promise<DataFrame>;
-  json(path: Paths, schema: SchemaArgument, keywords: ReadKeywords): Promise<DataFrame>;
-  json(...args: unknown[]): Promise<DataFrame> {
+  json(path: Paths, schema?: SchemaArgument | ReadKeywords): Promise<Frame>;
+  json(path: Paths, schema: SchemaArgument, keywords: ReadKeywords): Promise<Frame>;
+  json(...args: unknown[]): Promise<Frame> {
     return this.format("json").#load(["path", "schema"], args);
   }
 
   /** Reads each line, or with `wholetext` each file, as a row with the one column `value`. */
-  text(paths: Paths, wholetext?: boolean | ReadKeywords, lineSep?: string): Promise<DataFrame>;
-  text(...args: unknown[]): Promise<DataFrame> {
+  text(paths: Paths, wholetext?: boolean | ReadKeywords, lineSep?: string): Promise<Frame>;
+  text(...args: unknown[]): Promise<Frame> {
     return this.format("text").#load(["path", "wholetext", "lineSep"], args);
   }
 
   /** Reads Parquet files, folders or patterns. */
-  parquet(...paths: readonly (Paths | ReadKeywords)[]): Promise<DataFrame> {
+  parquet(...paths: readonly (Paths | ReadKeywords)[]): Promise<Frame> {
     const keywords = paths.filter(isPlainObject);
     return this.format("parquet").#load(
       ["path"],
@@ -115,29 +106,26 @@ export class DataFrameReader {
   }
 
   /** Reads a table or a view, under a name of one to three parts. */
-  async table(tableName: string): Promise<DataFrame> {
-    return this.#session.frame(
-      await this.#loaders.table(
-        this.#session,
-        parseTableName(requireString("tableName", tableName)),
-        this.#options.forRead(this.#loaders.use, undefined),
-      ),
+  async table(tableName: string): Promise<Frame> {
+    return this.#loaders.table(
+      parseTableName(requireString("tableName", tableName)),
+      this.#options.forRead(this.#loaders.use, undefined),
     );
   }
 
-  async #load(names: readonly string[], args: readonly unknown[]): Promise<DataFrame> {
+  async #load(names: readonly string[], args: readonly unknown[]): Promise<Frame> {
     const { path, format, schema, ...options } = bindWithOptions("load", names, args);
     if (format) this.format(format as string);
     if (schema) this.schema(schema as SchemaArgument);
     this.#options.setKeywords(options);
     const paths = [path ?? this.#options.get("path") ?? []].flat().map((item) => requireString("path", item));
-    this.#format ??= this.#session.settings.value("spark.sql.sources.default")?.toLowerCase();
+    this.#format ??= this.#loaders.settings().value("spark.sql.sources.default")?.toLowerCase();
     const read = {
       format: this.#format,
       paths,
       options: this.#options.forRead(this.#loaders.use, this.#format).with([["path", null]]),
       schema: this.#schema,
     };
-    return this.#session.frame(await this.#loaders.paths(this.#session, read));
+    return this.#loaders.paths(read);
   }
 }

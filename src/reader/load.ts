@@ -4,12 +4,12 @@ import { currentSchema, tableName, type TableName, type ViewEntry } from "../cat
 import { AnalysisException, IllegalArgumentException, limitExceeded, quoteNames } from "../errors/index.js";
 import { readFiles } from "../files/index.js";
 import type { Relation, TableFunctionPlan, TablePlan } from "../plan/index.js";
-import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import { createParser, type Parser } from "../sql/index.js";
 import { locate } from "../storage/index.js";
 import type { Struct } from "../types/index.js";
 import { deltaRelation } from "./delta/index.js";
+import type { LoadedTables, PathRead, ReadHost } from "./host.js";
 import {
   declaredSchema,
   filesNamed,
@@ -45,13 +45,6 @@ export function refuseSchemaForDelta(schema: Struct | undefined): void {
     );
 }
 
-export interface PathRead {
-  readonly format?: string;
-  readonly paths: readonly string[];
-  readonly options: Options;
-  readonly schema?: Struct;
-}
-
 /** The format of a read, from that of each of its paths. */
 export function commonFormat(formats: readonly string[]): string {
   if (formats.length === 1 || !formats.includes("delta")) return formats[0];
@@ -61,7 +54,7 @@ export function commonFormat(formats: readonly string[]): string {
   );
 }
 
-export async function loadPaths(session: SessionState, read: PathRead): Promise<Relation> {
+export async function loadPaths(session: ReadHost, read: PathRead): Promise<Relation> {
   const { paths, options, schema } = read;
   if (paths.length === 0)
     throw new IllegalArgumentException(
@@ -81,7 +74,7 @@ export async function loadPaths(session: SessionState, read: PathRead): Promise<
 }
 
 async function loadStored(
-  session: SessionState,
+  session: ReadHost,
   { entry, location }: StoredTable,
   options: Options,
 ): Promise<Relation> {
@@ -97,7 +90,7 @@ async function loadStored(
 
 /** `within` are the stored views whose queries lead to this name. */
 async function loadFromCatalog(
-  session: SessionState,
+  session: ReadHost,
   name: readonly string[],
   options: Options,
   within: readonly TableName[],
@@ -113,7 +106,7 @@ async function loadFromCatalog(
 }
 
 export async function loadTable(
-  session: SessionState,
+  session: ReadHost,
   name: readonly string[],
   options: Options,
 ): Promise<Relation> {
@@ -127,7 +120,7 @@ type ViewOrigin = Pick<ViewEntry, "context" | "settings">;
 
 /** The stored tables and views that a view's query names, looked up from where the view was made. */
 export function loadViewTables(
-  session: SessionState,
+  session: ReadHost,
   tables: Parser["tables"],
   { context, settings }: ViewOrigin,
   within: readonly TableName[] = [],
@@ -144,7 +137,7 @@ export function loadViewTables(
 }
 
 export async function loadViewQuery(
-  session: SessionState,
+  session: ReadHost,
   name: TableName,
   view: ViewOrigin & Pick<ViewEntry, "sql">,
   within: readonly TableName[] = [],
@@ -181,7 +174,7 @@ async function loadEach(
   );
 }
 
-export function loadNamedTables(session: SessionState, parser: Parser): Promise<LoadedTables> {
+export function loadNamedTables(session: ReadHost, parser: Parser): Promise<LoadedTables> {
   return loadEach(parser.tables, async (table) => {
     const read = await tableRead(session, table);
     return read && session.backend.loadTable(read.name, read.options);

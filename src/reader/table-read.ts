@@ -2,12 +2,12 @@
 import { analyze } from "../analyzer/index.js";
 import { AnalysisException, showValue } from "../errors/index.js";
 import { type Expression, ONE_ROW, type TableFunctionPlan, type TablePlan } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { parseTableName } from "../sql/index.js";
 import { type DataType, isDatetime, isIntegral } from "../types/index.js";
 import { formatLocalTime, formatValue, parseTimestamp } from "../values/index.js";
+import type { ReadHost } from "./host.js";
 import { checkOptionNames } from "./known-options.js";
 
 interface Constant {
@@ -17,7 +17,7 @@ interface Constant {
 
 /** Evaluates an argument such as `current_timestamp() - INTERVAL 1 DAY`, into the text of an option. */
 export async function evaluateArgument(
-  session: SessionState,
+  session: ReadHost,
   expression: Expression,
   settings = session.settings,
 ): Promise<Constant> {
@@ -43,7 +43,7 @@ function zoned(text: string, { zone }: Settings): string | undefined {
 }
 
 async function changeFeedRead(
-  session: SessionState,
+  session: ReadHost,
   name: string,
   args: readonly Expression[],
   settings: Settings,
@@ -87,7 +87,7 @@ export interface TableRead {
 
 /** Undefined for a table function that reads no table. */
 export async function tableRead(
-  session: SessionState,
+  session: ReadHost,
   plan: TablePlan | TableFunctionPlan,
   settings = session.settings,
 ): Promise<TableRead | undefined> {

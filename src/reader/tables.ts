@@ -1,11 +1,12 @@
 // From a table's name to where and what it is.
 import { tableNotFound } from "../analyzer/index.js";
 import { schemaName, type TableEntry, tableName, type TableName, type ViewEntry } from "../catalog/index.js";
+import { sourceOf } from "../engine/index.js";
 import { AnalysisException, quoteNames } from "../errors/index.js";
 import type { Relation, Typed } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import { locate, type Location } from "../storage/index.js";
 import { type Struct, typeFromJson, withPlainStrings } from "../types/index.js";
+import type { ReadHost } from "./host.js";
 
 const FORMATS = ["delta", "parquet", "csv", "json", "text"];
 
@@ -22,7 +23,7 @@ export async function holdsDeltaLog({ storage, path }: Location): Promise<boolea
   return first.some((name) => /^\d{20}\./.test(name));
 }
 
-function tableOfFiles(session: SessionState, format: string, path: string): StoredTable {
+function tableOfFiles(session: ReadHost, format: string, path: string): StoredTable {
   const location = locate(path, session.settings);
   return { entry: { kind: "table", format, managed: false, location: location.path }, location };
 }
@@ -32,14 +33,14 @@ function formatNamedBy(parts: readonly string[]): string | undefined {
 }
 
 /** The table that delta.`path` or csv.`path` stands for. */
-export function tableAtPath(session: SessionState, parts: readonly string[]): StoredTable | undefined {
+export function tableAtPath(session: ReadHost, parts: readonly string[]): StoredTable | undefined {
   const format = formatNamedBy(parts);
   return format && /[/\\.]/.test(parts[1]) ? tableOfFiles(session, format, parts[1]) : undefined;
 }
 
 /** csv.`folder` may be a table in a schema named csv. Where there is no such schema, a query reads that folder. */
 export async function filesNamed(
-  session: SessionState,
+  session: ReadHost,
   parts: readonly string[],
 ): Promise<StoredTable | undefined> {
   const format = formatNamedBy(parts);
@@ -58,7 +59,7 @@ export function declaredSchema({ schema }: TableEntry): Struct | undefined {
 }
 
 export async function findTable(
-  session: SessionState,
+  session: ReadHost,
   parts: readonly string[],
 ): Promise<StoredTable | ViewEntry | undefined> {
   const atPath = tableAtPath(session, parts);
@@ -99,7 +100,7 @@ export function notATableButView(
 }
 
 export async function requireTable(
-  session: SessionState,
+  session: ReadHost,
   parts: readonly string[],
   conditionForView?: string,
 ): Promise<StoredTable> {
@@ -111,7 +112,7 @@ export async function requireTable(
 
 /** Each command of Delta's has its own conditions for a table of plain files, and for a view. */
 export async function requireDeltaTable(
-  session: SessionState,
+  session: ReadHost,
   parts: readonly string[],
   { plain = "DELTA_MISSING_DELTA_TABLE", view }: { plain?: string; view?: string } = {},
 ): Promise<StoredTable> {
@@ -147,12 +148,13 @@ function pathName({ path }: Location): readonly string[] {
 }
 
 /** The name of the table that INSERT writes to. A temporary view may stand for a whole Delta table. */
-export function changedTableName(session: SessionState, parts: readonly string[]): readonly string[] {
+export function changedTableName(session: ReadHost, parts: readonly string[]): readonly string[] {
   const view = session.views.get(parts);
   if (!view) return parts;
   const steps = stepsToScan(view);
   const scan = steps?.at(-1);
-  if (scan?.kind === "scan" && scan.source.table && isWhole(steps!)) return pathName(scan.source.table);
+  if (scan?.kind === "scan" && sourceOf(scan).table && isWhole(steps!))
+    return pathName(sourceOf(scan).table!);
   throw notATableButView(parts);
 }
 
@@ -167,17 +169,18 @@ function tableUnderView(
   const scan = steps?.at(-1);
   if (scan?.kind !== "scan" || !scan.source.description.startsWith("delta "))
     throw refusal("DELTA_UNSUPPORTED_SOURCE", "is more than the columns of one Delta table");
-  if (!scan.source.table) throw refusal("DELTA_FAILED_SCAN_WITH_HISTORICAL_VERSION", "reads a fixed version");
+  if (!sourceOf(scan).table)
+    throw refusal("DELTA_FAILED_SCAN_WITH_HISTORICAL_VERSION", "reads a fixed version");
   if (steps!.some(({ kind }) => kind === "filter"))
     throw refusal("DELTA_UNEXPECTED_PARTIAL_SCAN", "leaves out some of its table's rows");
   if (needsAllColumns && !isWhole(steps!))
     throw refusal("DELTA_UNSUPPORTED_SOURCE", "leaves out or moves some of its table's columns");
-  return pathName(scan.source.table);
+  return pathName(sourceOf(scan).table!);
 }
 
 /** The Delta table that UPDATE, DELETE or MERGE changes, and the name under which their conditions know it. */
 export async function changedDeltaTable(
-  session: SessionState,
+  session: ReadHost,
   parts: readonly string[],
   needsAllColumns = true,
 ): Promise<{ location: Location; name: readonly string[] }> {

@@ -1,9 +1,10 @@
 // A view keeps the columns that it was made with, whatever has become of the tables that it reads.
-import type { ViewEntry, ViewSchemaMode } from "../catalog/index.js";
+import type { ViewEntry } from "../catalog/index.js";
 import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import { castTo } from "../functions/index.js";
 import { type Attribute, build, type Named, type Relation, type Typed } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
+import type { ViewSchemaMode } from "../sql/commands/index.js";
 import {
   asNullable,
   canCast,

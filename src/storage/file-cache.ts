@@ -1,4 +1,4 @@
-// Local copies of remote files, for this process. A copy never changes, and is handed out only once it is whole.
+// Local copies of objects, for this process. A copy never changes, and is handed out only once it is whole.
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";

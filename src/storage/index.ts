@@ -4,5 +4,5 @@ export * from "./location.js";
 export * from "./parallel.js";
 export * from "./partition-path.js";
 export * from "./protected.js";
-export * from "./remote-file.js";
+export * from "./stored-object.js";
 export type * from "./storage.js";

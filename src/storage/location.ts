@@ -21,8 +21,8 @@ export function canonicalPath(file: string): string {
 }
 
 /** How many folders to list, or small files to read, at once. */
-export function readingWidth({ remote }: Storage): number {
-  return remote ? 16 : 1;
+export function readingWidth({ objectStore }: Storage): number {
+  return objectStore ? 16 : 1;
 }
 
 /** Whether a reader's or writer's option says how to reach the store. */

@@ -81,7 +81,7 @@ export function unlessForbidden(error: unknown): undefined {
 
 /** With links resolved, as far as it exists. */
 async function realPath({ storage, path }: Location): Promise<string> {
-  if (storage.remote) return path;
+  if (storage.objectStore) return path;
   for (const folder of selfAndParents(path)) {
     const real = await fs.realpath(`${folder}/`).catch(() => undefined);
     if (real)
@@ -135,7 +135,7 @@ export async function protectedAt(
 
 /** The working folder, if the path is that or lies above it. */
 export async function workingFolderIn(location: Location): Promise<ProtectedFolder | undefined> {
-  if (location.storage.remote) return undefined;
+  if (location.storage.objectStore) return undefined;
   const [path, working] = await Promise.all([realPath(location), realPath({ ...location, path: "." })]);
   const folder = path.replace(/\/$/, "");
   if (!`${working}/`.startsWith(`${folder}/`)) return undefined;

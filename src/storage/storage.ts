@@ -23,7 +23,7 @@ export interface Move {
   readonly to: string;
 }
 
-/** Some bytes of a remote file, with what the store says of the whole. */
+/** Some bytes of an object, with what the store says of the whole. */
 export interface FileEnd {
   readonly bytes: Uint8Array;
   readonly size: number;
@@ -31,7 +31,7 @@ export interface FileEnd {
 }
 
 /** How the local cache gets at a store's files. Both calls fail where the file is missing, or no longer has `tag`. */
-export interface Remote {
+export interface ObjectStore {
   /** Differs between stores, and between ways of signing in to one. */
   readonly id: string;
   /** The last `length` bytes, or all of a shorter file. */
@@ -47,7 +47,7 @@ export interface Remote {
 
 export interface Storage {
   /** Set where each call is a request over the network, and the engine cannot open the files. */
-  readonly remote?: Remote;
+  readonly objectStore?: ObjectStore;
   /** A folder's own entries, sorted by name; none if it is missing. Only those after `after`, and `limit` at most. */
   list(folder: string, after?: string, limit?: number): Promise<Entry[]>;
   /** The names that `list` would give, at a fraction of its cost. */

@@ -13,8 +13,9 @@ import {
   TableDefinition,
   type TableMetadata,
 } from "../delta/index.js";
+import { type Source, sourceOf } from "../engine/index.js";
 import { warn } from "../errors/index.js";
-import type { Scan, Source } from "../plan/index.js";
+import type { Scan } from "../plan/index.js";
 import { feedTimes, firstVersionFrom, openChanges, snapshotRelation } from "../reader/delta/index.js";
 import * as errors from "./delta-errors.js";
 import { Allowance, type Rate, UNLIMITED } from "./rate.js";
@@ -254,7 +255,7 @@ export class DeltaReader implements StreamReader<DeltaOffset> {
 
   #rowSource(taken: readonly Taken[]): Source {
     const files = taken.map(({ file }) => file as AddFile);
-    return (snapshotRelation(this.analysed, { pinned: true, files }) as Scan).source;
+    return sourceOf(snapshotRelation(this.analysed, { pinned: true, files }) as Scan);
   }
 
   async #feedSource(latest: Snapshot, taken: readonly Taken[]): Promise<Source> {

@@ -8,7 +8,6 @@ import {
 } from "../errors/index.js";
 import { type Listing, readListing } from "../files/index.js";
 import { schemaOf } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { locate, type Location } from "../storage/index.js";
@@ -23,6 +22,7 @@ import {
 } from "../types/index.js";
 import { FORMAT_VERSION, readJson, requireKnownFormat } from "./checkpoint.js";
 import type { FolderRead } from "./file-source.js";
+import type { StreamHost } from "./host.js";
 
 const MODES = ["addNewColumns", "rescue", "failOnNewColumns", "none"] as const;
 const RESCUED_DATA = "_rescued_data";
@@ -74,7 +74,7 @@ export class EvolvingSchema {
   #rescues: boolean;
 
   private constructor(
-    private readonly session: SessionState,
+    private readonly session: StreamHost,
     private readonly read: FolderRead,
     private readonly mode: Mode,
     options: Options,
@@ -92,7 +92,7 @@ export class EvolvingSchema {
 
   /** Undefined where the user's schema holds and new columns are of no concern. `options` are the format's. */
   static async of(
-    session: SessionState,
+    session: StreamHost,
     read: FolderRead,
     options: Options,
     listing: Listing,

@@ -9,7 +9,7 @@ import type { SeenFile } from "./seen-files.js";
 
 /** Undefined if the file cannot be read, which reading its rows will report. */
 async function digestOf({ storage, path, tag }: DataFile): Promise<string | undefined> {
-  if (storage.remote) return tag;
+  if (storage.objectStore) return tag;
   const hash = createHash("sha1");
   try {
     for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 18 }))

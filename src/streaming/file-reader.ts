@@ -1,8 +1,8 @@
 // Watches a folder. Each file is read once, known by its path, whatever its age; one that changes afterwards stops the stream.
+import type { Source } from "../engine/index.js";
 import { AnalysisException, SparkException } from "../errors/index.js";
 import type { DataFile, KnownFiles, Listing } from "../files/index.js";
 import { Notices, showPath } from "../files/notices.js";
-import type { Source } from "../plan/index.js";
 import type { Location } from "../storage/index.js";
 import { fileChanged, FileChanges } from "./file-changes.js";
 import { Allowance, type Rate, UNLIMITED } from "./rate.js";

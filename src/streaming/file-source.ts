@@ -1,4 +1,5 @@
 // A folder of arriving files as a stream, under Spark's options or those of cloudFiles.
+import type { ScanRequest, Source } from "../engine/index.js";
 import {
   AnalysisException,
   IllegalArgumentException,
@@ -7,17 +8,17 @@ import {
   showValue,
 } from "../errors/index.js";
 import { checkOptions, formatNamed } from "../files/formats.js";
-import { isGlob } from "../files/glob.js";
+import { isGlob } from "../files/listing/glob.js";
 import { type KnownFiles, type Listing, listFiles, readListing } from "../files/index.js";
-import { build, literal, type Relation, type ScanRequest, schemaOf, type Source } from "../plan/index.js";
+import { build, literal, type Relation, schemaOf } from "../plan/index.js";
 import { formatAt } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import type { Location } from "../storage/index.js";
 import type { Struct } from "../types/index.js";
 import { EvolvingSchema } from "./evolving-schema.js";
 import { FileReader, type WatchedFolder } from "./file-reader.js";
+import type { StreamHost } from "./host.js";
 import { rateOf } from "./rate.js";
 import { type StreamReader, StreamSource } from "./source.js";
 
@@ -116,7 +117,7 @@ function sourceOver(files: Relation | undefined, schema: Struct, settings: Setti
   };
 }
 
-async function watch(session: SessionState, read: FolderRead, isCloud: boolean): Promise<Relation> {
+async function watch(session: StreamHost, read: FolderRead, isCloud: boolean): Promise<Relation> {
   const { settings } = session;
   const { format, location, options: own } = read;
   const { path, storage } = location;
@@ -158,7 +159,7 @@ async function watch(session: SessionState, read: FolderRead, isCloud: boolean):
   return { kind: "scan", source, output, hidden };
 }
 
-export function fileStream(session: SessionState, read: FolderRead): Promise<Relation> {
+export function fileStream(session: StreamHost, read: FolderRead): Promise<Relation> {
   if (read.schema || read.format === "text" || session.settings.flag(SCHEMA_INFERENCE, false))
     return watch(session, read, false);
   throw new IllegalArgumentException(
@@ -168,7 +169,7 @@ export function fileStream(session: SessionState, read: FolderRead): Promise<Rel
 }
 
 export async function cloudFileStream(
-  session: SessionState,
+  session: StreamHost,
   read: Omit<FolderRead, "format">,
 ): Promise<Relation> {
   const options = new Options().with(

@@ -1,5 +1,4 @@
-export { DataStreamWriter } from "./data-stream-writer.js";
-export { type DataStreamReader, STREAM_LOADERS } from "./load.js";
+export { streamPath, streamTable } from "./load.js";
 export { StreamingQueryManager } from "./manager.js";
 export { type StreamingQuery, StreamingQueryException, type StreamingQueryProgress } from "./query.js";
 export { isStreaming, needsState, refuseStreaming } from "./stream-plan.js";

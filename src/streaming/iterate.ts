@@ -1,10 +1,10 @@
 // A query as an async iterator: its sink hands each batch to the loop, and waits until the loop asks for the next.
-import type { DataFrame } from "../frame/data-frame.js";
+import type { Relation } from "../plan/index.js";
 import type { StreamingQuery } from "./query.js";
 import type { Batch, Sink } from "./sinks.js";
 
 interface Offer {
-  readonly frame: DataFrame;
+  readonly rows: Relation;
   readonly done: () => void;
 }
 
@@ -17,7 +17,7 @@ class LoopSink implements Sink {
     return new Promise((resolve) => (this.#offer = resolve));
   }
 
-  write({ frame, stopped }: Batch): Promise<void> {
+  write({ rows, stopped }: Batch): Promise<void> {
     return new Promise((resolve, reject) => {
       stopped.throwIfAborted();
       const abandon = (): void => reject(stopped.reason);
@@ -27,7 +27,7 @@ class LoopSink implements Sink {
         this.offered = stopped.aborted ? Promise.resolve(undefined) : this.#nextOffer();
         resolve();
       };
-      this.#offer({ frame, done });
+      this.#offer({ rows, done });
     });
   }
 
@@ -38,15 +38,16 @@ class LoopSink implements Sink {
 }
 
 /** An iterator cannot tell `break` from an error, so the batch in which a loop is left is not done. */
-export async function* iterateBatches(
+export async function* iterateBatches<Frame>(
   start: (sink: Sink) => Promise<StreamingQuery>,
-): AsyncGenerator<DataFrame> {
+  frameOf: (rows: Relation) => Frame,
+): AsyncGenerator<Frame> {
   const sink = new LoopSink();
   const query = await start(sink);
   void query.ended.then(() => sink.end());
   try {
     for (let offer = await sink.offered; offer; offer = await sink.offered) {
-      yield offer.frame;
+      yield frameOf(offer.rows);
       offer.done();
     }
     await query.awaitTermination();

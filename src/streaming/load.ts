@@ -2,22 +2,19 @@
 import { qualified } from "../analyzer/index.js";
 import { IllegalArgumentException, notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
-import type { DataFrameReader, Loaders } from "../reader/data-frame-reader.js";
-import { type PathRead, refuseSchemaForDelta } from "../reader/load.js";
+import type { PathRead } from "../reader/host.js";
+import { refuseSchemaForDelta } from "../reader/load.js";
 import { formatAt, requireDeltaTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import { locate } from "../storage/index.js";
 import { deltaStream } from "./delta-source.js";
 import { cloudFileStream, fileStream } from "./file-source.js";
+import type { StreamHost } from "./host.js";
 import { isStreaming } from "./stream-plan.js";
 
 const FORMATS = ["delta", "csv", "json", "parquet", "text", "cloudfiles"];
 
-/** `spark.readStream`: the methods of `spark.read`, which here give a streaming frame. */
-export type DataStreamReader = DataFrameReader;
-
-async function streamPath(session: SessionState, read: PathRead): Promise<Relation> {
+export async function streamPath(session: StreamHost, read: PathRead): Promise<Relation> {
   const { paths, options, schema } = read;
   if (read.format && !FORMATS.includes(read.format))
     throw notSupported(`Streaming from the format ${read.format}`, `The formats are ${FORMATS.join(", ")}.`);
@@ -34,8 +31,8 @@ async function streamPath(session: SessionState, read: PathRead): Promise<Relati
   return deltaStream(location, options, session.settings);
 }
 
-async function streamTable(
-  session: SessionState,
+export async function streamTable(
+  session: StreamHost,
   name: readonly string[],
   options: Options,
 ): Promise<Relation> {
@@ -44,5 +41,3 @@ async function streamTable(
   const table = await requireDeltaTable(session, name);
   return qualified(await deltaStream(table.location, options, session.settings), table.name ?? name);
 }
-
-export const STREAM_LOADERS: Loaders = { use: "readStream", paths: streamPath, table: streamTable };

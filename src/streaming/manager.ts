@@ -1,7 +1,7 @@
 import { IllegalArgumentException, showValue } from "../errors/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
 import { MemoryCheckpoint, StoredCheckpoint } from "./checkpoint.js";
+import type { StreamHost } from "./host.js";
 import { MicroBatches } from "./micro-batches.js";
 import { StreamingQuery } from "./query.js";
 import type { Sink } from "./sinks.js";
@@ -20,7 +20,7 @@ export interface QueryRequest {
 
 /** `spark.streams`: the queries of one session. */
 export class StreamingQueryManager {
-  readonly #session: SessionState;
+  readonly #session: StreamHost;
   readonly #queries = new Set<StreamingQuery>();
   readonly #starting = new Map<QueryRequest, Promise<StreamingQuery>>();
   #terminated: StreamingQuery | undefined;
@@ -28,7 +28,7 @@ export class StreamingQueryManager {
   #termination = this.#nextTermination();
 
   /** @internal */
-  constructor(session: SessionState) {
+  constructor(session: StreamHost) {
     this.#session = session;
   }
 

@@ -2,9 +2,10 @@
 // so after a kill the same batch runs again under the same id, which a Delta sink knows and skips.
 import { isDeepStrictEqual } from "node:util";
 import { AnalysisException, PySparkException } from "../errors/index.js";
-import type { SessionState } from "../session/state.js";
+import { countRows } from "../frame/actions.js";
 import type { Location } from "../storage/index.js";
 import type { Checkpoint } from "./checkpoint.js";
+import type { StreamHost } from "./host.js";
 import type { Sink } from "./sinks.js";
 import type { Offset, Slice, StreamReader } from "./source.js";
 import type { StreamPlan } from "./stream-plan.js";
@@ -39,7 +40,7 @@ export class MicroBatches {
   readonly #readers: readonly StreamReader[];
 
   constructor(
-    private readonly session: SessionState,
+    private readonly session: StreamHost,
     private readonly plan: StreamPlan,
     private readonly sink: Sink,
     readonly checkpoint: Checkpoint,
@@ -96,7 +97,7 @@ export class MicroBatches {
       time,
     );
     const writing = performance.now();
-    await this.sink.write({ frame: this.session.frame(rows), batchId, queryId: id, stopped });
+    await this.sink.write({ rows, batchId, queryId: id, stopped });
     const addBatch = Math.round(performance.now() - writing);
     await this.checkpoint.save({ id, batchId: batchId + 1, offsets: ends });
     const elapsed = performance.now() - began;
@@ -152,7 +153,7 @@ export class MicroBatches {
           description: scan.source.description,
           startOffset: reader.show(starts[index]),
           endOffset: reader.show(end),
-          numInputRows: rowCount ?? (await this.session.frame({ ...scan, source }).count()),
+          numInputRows: rowCount ?? (await countRows(this.session, { ...scan, source })),
         };
       }),
     );

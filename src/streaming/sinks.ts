@@ -1,19 +1,20 @@
 // Where batches go.
 import type { RecordBatch } from "apache-arrow";
+import type { Source } from "../engine/index.js";
 import { AnalysisException } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
-import { attributesOf, build, type Source } from "../plan/index.js";
+import { showString } from "../frame/show.js";
+import { attributesOf, build, type Relation } from "../plan/index.js";
 import { findTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type { Options } from "../settings/options.js";
 import type { Location } from "../storage/index.js";
 import type { Struct } from "../types/index.js";
 import type { Write } from "../writer/request.js";
 import { saveToTable, type TableWrite } from "../writer/save.js";
 import { writeDelta } from "../writer/write-delta.js";
+import type { StreamHost } from "./host.js";
 
 export interface Batch {
-  readonly frame: DataFrame;
+  readonly rows: Relation;
   readonly batchId: number;
   readonly queryId: string;
   /** A sink that throws this signal's reason ends the query with the batch not done. */
@@ -30,10 +31,10 @@ export interface Sink {
 export type DeltaTarget = Pick<Write, "options" | "partitionBy" | "clusterBy">;
 
 /** The commit carries the batch's id, so the table itself says whether a replayed batch is in it. */
-function appending({ frame, batchId, queryId }: Batch, target: DeltaTarget): Write {
+function appending({ rows, batchId, queryId }: Batch, target: DeltaTarget): Write {
   return {
     ...target,
-    data: frame.relation,
+    data: rows,
     mode: "append",
     options: target.options.with([
       ["txnAppId", queryId],
@@ -46,7 +47,7 @@ function appending({ frame, batchId, queryId }: Batch, target: DeltaTarget): Wri
   };
 }
 
-export function deltaSink(session: SessionState, location: Location, target: DeltaTarget): Sink {
+export function deltaSink(session: StreamHost, location: Location, target: DeltaTarget): Sink {
   return {
     description: `DeltaSink[${location.path}]`,
     write: (batch) => writeDelta(session, location, appending(batch, target)),
@@ -55,7 +56,7 @@ export function deltaSink(session: SessionState, location: Location, target: Del
 
 /** As in Spark, the table exists from the start, so that another stream can read it. */
 export function tableSink(
-  session: SessionState,
+  session: StreamHost,
   name: readonly string[],
   schema: Struct,
   target: DeltaTarget,
@@ -82,7 +83,7 @@ export function tableSink(
 }
 
 /** Keeps all rows, under a temporary view. */
-export function memorySink(session: SessionState, name: string, schema: Struct): Sink {
+export function memorySink(session: StreamHost, name: string, schema: Struct): Sink {
   let rows: readonly RecordBatch[] = [];
   const source: Source = {
     description: `memory ${name}`,
@@ -100,23 +101,23 @@ export function memorySink(session: SessionState, name: string, schema: Struct):
       }
       session.views.set(name, { kind: "scan", source, output: attributesOf(schema) }, { replace: true });
     },
-    write: ({ frame }) =>
+    write: (batch) =>
       session.act(async (action) => {
         const grown = [...rows];
-        for await (const batch of action.batches(frame.relation)) grown.push(batch);
+        for await (const part of action.batches(batch.rows)) grown.push(part);
         rows = grown;
       }),
   };
 }
 
-export function consoleSink(options: Options): Sink {
+export function consoleSink(session: StreamHost, options: Options): Sink {
   const rule = "-".repeat(43);
   const [numRows, truncate] = [Number(options.get("numRows") ?? 20), options.flag("truncate") ?? true];
   return {
     description: "ConsoleSink",
-    async write({ frame, batchId }) {
+    async write({ rows, batchId }) {
       console.log(`${rule}\nBatch: ${batchId}\n${rule}`);
-      await frame.show(numRows, truncate);
+      console.log(await showString({ session, relation: rows }, { n: numRows, truncate }));
     },
   };
 }

@@ -1,6 +1,6 @@
 // A streaming frame is a plan in which some scans have a `StreamSource`. Each micro-batch swaps those for slices.
+import type { Source } from "../engine/index.js";
 import { AnalysisException } from "../errors/index.js";
-import type { Source } from "../plan/index.js";
 import type { Location } from "../storage/index.js";
 
 /** How far a source has been read. It is stored as JSON, so its shape is part of the checkpoint's format. */

@@ -1,7 +1,7 @@
 // Checks that a plan can run batch by batch with no state, and gives the plan of one batch.
-import { sourcesOf } from "../engine/index.js";
+import { type Source, sourcesOf } from "../engine/index.js";
 import { AnalysisException, notSupported } from "../errors/index.js";
-import { withNewSeeds } from "../functions/index.js";
+import { defineFunction, entryOf, withNewSeeds } from "../functions/index.js";
 import {
   expressionsOf,
   findAll,
@@ -11,7 +11,7 @@ import {
   type Relation,
   replace,
   type Scan,
-  type Source,
+  type Scanned,
   subqueriesOf,
   type Typed,
   withInputs,
@@ -83,10 +83,13 @@ function statefulOperator(node: Relation, streams: readonly boolean[]): string |
 function atTime(expression: Typed, now: bigint): Typed {
   return replace(expression, (node) => {
     if (node.kind !== "call" || !CLOCKS.has(node.definition.name)) return undefined;
-    const { definition } = node;
+    const definition = entryOf(node);
     return {
       ...node,
-      definition: { ...definition, lower: (args, context) => definition.lower!(args, { ...context, now }) },
+      definition: defineFunction({
+        ...definition,
+        lower: (args, context) => definition.lower!(args, { ...context, now }),
+      }),
     };
   });
 }
@@ -124,7 +127,7 @@ export class StreamPlan {
    * As in Spark it has seeds of its own, or each batch would repeat the random values of the first.
    */
   batch(slices: readonly Source[], time: number): Relation {
-    const sources = new Map<Source, Source>(this.scans.map(({ source }, index) => [source, slices[index]]));
+    const sources = new Map<Scanned, Source>(this.scans.map(({ source }, index) => [source, slices[index]]));
     const swapped = new Map<Relation, Relation>();
     for (const node of this.#streaming) {
       const inputs = inputsOf(node).map((input) => swapped.get(input) ?? input);

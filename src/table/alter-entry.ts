@@ -3,7 +3,6 @@ import { tableNotFound } from "../analyzer/index.js";
 import { type NamespaceEntry, schemaName, type TableEntry } from "../catalog/index.js";
 import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
 import { declaredSchema, requireTable, type StoredTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type {
   Alteration,
   ColumnChange,
@@ -13,6 +12,7 @@ import type {
 } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
 import { declaredType, type Struct, T } from "../types/index.js";
+import type { WriteHost } from "../writer/host.js";
 import { plainSchema } from "../writer/plain-rows.js";
 import { declaredField, requireDistinctColumns } from "./definition.js";
 import { requireField } from "./field-paths.js";
@@ -34,7 +34,7 @@ export function withProperties<Entry extends Omit<NamespaceEntry, "kind">>(
 }
 
 export function alterSchema(
-  session: SessionState,
+  session: WriteHost,
   { name: parts, alteration }: StatementOf<"alterSchema">,
 ): Promise<void> {
   const name = schemaName(parts, session.settings);
@@ -91,7 +91,7 @@ function altered(entry: TableEntry, alteration: Alteration): TableEntry {
 }
 
 export async function alterPlainTable(
-  session: SessionState,
+  session: WriteHost,
   { name, entry }: StoredTable,
   alteration: Alteration,
 ): Promise<void> {
@@ -105,7 +105,7 @@ export async function alterPlainTable(
 
 /** Delta refuses all of these. A plain table's partitions are found by listing, so there are none to recover. */
 export async function runHiveCommand(
-  session: SessionState,
+  session: WriteHost,
   { table, form }: StatementOf<"hiveCommand">,
 ): Promise<void> {
   const { format } = (await requireTable(session, table)).entry;

@@ -12,11 +12,11 @@ import { AnalysisException, notSupported, quoteName } from "../errors/index.js";
 import { stopwatch } from "../merge/stopwatch.js";
 import { build } from "../plan/index.js";
 import { requireTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Alteration, Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { checkClusteringColumns, clusteringColumns, clusteringDomain } from "../writer/clustering.js";
+import type { WriteHost } from "../writer/host.js";
 import { saveToTable } from "../writer/save.js";
 import { changeExistingTable, type TableChange } from "../writer/table-change.js";
 import { countBy } from "../writer/target-rows.js";
@@ -148,7 +148,7 @@ async function apply(change: TableChange, snapshot: Snapshot, alteration: Altera
   }
 }
 
-export function alterTable(session: SessionState, location: Location, alteration: Alteration): Promise<void> {
+export function alterTable(session: WriteHost, location: Location, alteration: Alteration): Promise<void> {
   return changeExistingTable(session, { location }, async (change, snapshot) => {
     if (removesMapping(snapshot, alteration))
       return removeMapping(change, snapshot, alteration.kind === "unsetProperties");
@@ -157,7 +157,7 @@ export function alterTable(session: SessionState, location: Location, alteration
   });
 }
 
-export async function truncate(session: SessionState, name: Name): Promise<void> {
+export async function truncate(session: WriteHost, name: Name): Promise<void> {
   const { entry, location } = await requireTable(session, name);
   if (entry.format === "delta") {
     return changeExistingTable(session, { location }, async ({ transaction, time }, { files }) => {

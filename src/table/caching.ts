@@ -2,15 +2,15 @@
 import { cache, uncache } from "../engine/index.js";
 import { findTable } from "../reader/tables.js";
 import { tableNotFound } from "../analyzer/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Name } from "../sql/commands/index.js";
+import type { WriteHost } from "../writer/host.js";
 
-export async function requireTableOrView(session: SessionState, name: Name): Promise<void> {
+export async function requireTableOrView(session: WriteHost, name: Name): Promise<void> {
   if (!session.views.has(name) && !(await findTable(session, name))) throw tableNotFound(name);
 }
 
 export async function setCached(
-  session: SessionState,
+  session: WriteHost,
   name: Name,
   cached: boolean,
   ifExists = false,
@@ -20,7 +20,7 @@ export async function setCached(
   else if (!ifExists) await requireTableOrView(session, name);
 }
 
-export function clearCache({ views }: SessionState): void {
+export function clearCache({ views }: WriteHost): void {
   for (const scope of [views, views.global]) {
     for (const name of scope.names()) uncache(scope.latest([name])!);
   }

@@ -12,12 +12,12 @@ import { resolveVersion } from "../reader/delta/index.js";
 import { refuseDeltaOptions } from "../reader/load.js";
 import { tableRead } from "../reader/table-read.js";
 import { formatAt, requireTable, tableAtPath } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { StatementOf } from "../sql/commands/index.js";
 import { locate, type Location } from "../storage/index.js";
 import { clusteringColumns, clusteringDomain } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
+import type { WriteHost } from "../writer/host.js";
 import { tableExists } from "../writer/registration.js";
 import { creation, saveToTable } from "../writer/save.js";
 import { changeTable, type TableChange } from "../writer/table-change.js";
@@ -59,7 +59,7 @@ interface CloneSource {
   readonly take: (change: TableChange) => Promise<{ files: AddFile[]; domains: DomainMetadata[] }>;
 }
 
-async function sourceOf(session: SessionState, request: Clone): Promise<CloneSource> {
+async function sourceOf(session: WriteHost, request: Clone): Promise<CloneSource> {
   const { options } = (await tableRead(session, request.source))!;
   const table = await requireTable(session, request.source.name, UNSUPPORTED_SOURCE);
   const { format } = table.entry;
@@ -99,7 +99,7 @@ async function sourceOf(session: SessionState, request: Clone): Promise<CloneSou
 
 /** Gives the commit's metrics, or nothing where the table was there and is left alone. */
 function commitClone(
-  session: SessionState,
+  session: WriteHost,
   location: Location,
   source: CloneSource,
   request: Clone,
@@ -136,7 +136,7 @@ function commitClone(
   });
 }
 
-export async function runClone(session: SessionState, request: Clone): Promise<Relation> {
+export async function runClone(session: WriteHost, request: Clone): Promise<Relation> {
   const source = await sourceOf(session, request);
   const atPath = tableAtPath(session, request.table)?.location.path;
   if (

@@ -15,11 +15,11 @@ import { listFiles, type Listing, partitionValues, readListing } from "../files/
 import { callFunction } from "../functions/index.js";
 import { build, type Call, column, type Named, schemaOf, type Typed } from "../plan/index.js";
 import { declaredSchema, requireTable, type StoredTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import { sameType, type Struct, T } from "../types/index.js";
 import { int } from "../writer/expressions.js";
+import type { WriteHost } from "../writer/host.js";
 import { findField, newSchema } from "../writer/schema-merge.js";
 import { changeTable, type TableChange } from "../writer/table-change.js";
 import { scanTarget } from "../writer/target-rows.js";
@@ -84,7 +84,7 @@ async function withStatistics(change: TableChange, files: readonly AddFile[]): P
 
 /** Gives the transaction the definition of a Parquet table. Its files are named from inside its folder. */
 export async function takeParquetTable(
-  session: SessionState,
+  session: WriteHost,
   { transaction }: TableChange,
   { entry, location }: StoredTable,
   given: { readonly partitions?: Struct; readonly properties?: Properties },
@@ -143,7 +143,7 @@ export async function takeParquetTable(
   });
 }
 
-function writeLog(session: SessionState, table: StoredTable, request: Conversion): Promise<void> {
+function writeLog(session: WriteHost, table: StoredTable, request: Conversion): Promise<void> {
   const { name, location } = table;
   return changeTable(session, { location, allowsFiles: true }, async (change, snapshot) => {
     if (snapshot) return;
@@ -162,7 +162,7 @@ function writeLog(session: SessionState, table: StoredTable, request: Conversion
   });
 }
 
-export async function convertToDelta(session: SessionState, request: Conversion): Promise<void> {
+export async function convertToDelta(session: WriteHost, request: Conversion): Promise<void> {
   const table = await requireTable(session, request.table, "DELTA_OPERATION_NOT_ALLOWED_DETAIL");
   const { name, entry, location } = table;
   if (entry.format !== "parquet" && entry.format !== "delta")

@@ -4,7 +4,6 @@ import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
 import { checkOptionNames } from "../reader/known-options.js";
 import { findTable, isView } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { ColumnDefinition, CreateMode, Name, TableDefinition } from "../sql/commands/index.js";
 import {
@@ -17,6 +16,7 @@ import {
   T,
 } from "../types/index.js";
 import { isDeclarable } from "../writer/adoption.js";
+import type { WriteHost } from "../writer/host.js";
 import { metadataNumber } from "../writer/identity.js";
 import { creation, defaultFormat, saveToTable } from "../writer/save.js";
 import { findField, newSchema } from "../writer/schema-merge.js";
@@ -98,7 +98,7 @@ function checkLayout(schema: Struct, { partitionBy, clusterBy = [] }: TableDefin
 
 /** `schema` stands for the definition's columns. An empty one is taken from the data, or from the files at the location. */
 export function defineWithSchema(
-  session: SessionState,
+  session: WriteHost,
   name: Name,
   mode: CreateMode,
   definition: TableDefinition,
@@ -128,7 +128,7 @@ export function defineWithSchema(
 }
 
 export function defineTable(
-  session: SessionState,
+  session: WriteHost,
   name: Name,
   mode: CreateMode,
   definition: TableDefinition,
@@ -158,7 +158,7 @@ export function defineTable(
 }
 
 /** CREATE TABLE LIKE and CLONE are Delta's own commands, with their own conditions for a name that is taken or free. */
-export async function checkTarget(session: SessionState, name: Name, mode: CreateMode): Promise<void> {
+export async function checkTarget(session: WriteHost, name: Name, mode: CreateMode): Promise<void> {
   const found = await findTable(session, name);
   if (found && !isView(found) && !found.name) return;
   if (found && mode === "create")
@@ -175,7 +175,7 @@ export async function checkTarget(session: SessionState, name: Name, mode: Creat
 
 /** CREATE TABLE LIKE copies the columns, the partitioning and the properties, but no row. */
 export async function defineTableLike(
-  session: SessionState,
+  session: WriteHost,
   name: Name,
   mode: CreateMode,
   source: Name,

@@ -5,7 +5,6 @@ import { AnalysisException, quoteIfNeeded, quoteName, quoteNames } from "../erro
 import { listFiles } from "../files/index.js";
 import { build, literal, type Relation } from "../plan/index.js";
 import { notATableButView } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
@@ -13,6 +12,7 @@ import { declaredType, type Field, type Struct, T } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import { Expressions } from "../writer/expressions.js";
+import type { WriteHost } from "../writer/host.js";
 import type { Description } from "./description.js";
 import { fieldAt, requireField, startsWith } from "./field-paths.js";
 import type { Entries } from "./redaction.js";
@@ -193,7 +193,7 @@ export function showProperties({ name, properties }: Description, key: string | 
 
 /** A Delta table gives its partition columns; any other gives the names of its folders. */
 export async function showPartitions(
-  { settings }: SessionState,
+  { settings }: WriteHost,
   { name, snapshot, stored, partitionBy }: Description,
   wanted: Properties,
 ): Promise<Relation> {

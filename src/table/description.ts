@@ -1,16 +1,16 @@
 // What is known of a table or a view, whatever its format. SHOW, DESCRIBE and `spark.catalog` all start here.
 import { tableNotFound } from "../analyzer/index.js";
-import { tableName, type ViewSchemaMode } from "../catalog/index.js";
+import { tableName } from "../catalog/index.js";
 import { DeltaLog, type Snapshot } from "../delta/index.js";
 import { schemaOf } from "../plan/index.js";
 import { loadTable } from "../reader/load.js";
 import { declaredSchema, findTable, isView, type StoredTable } from "../reader/tables.js";
 import { viewColumns } from "../reader/view-columns.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
-import type { Name } from "../sql/commands/index.js";
+import type { Name, ViewSchemaMode } from "../sql/commands/index.js";
 import type { Struct } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
+import type { WriteHost } from "../writer/host.js";
 import { plainSchema } from "../writer/plain-rows.js";
 import { type Entries, redacted } from "./redaction.js";
 
@@ -50,7 +50,7 @@ function propertiesOf(snapshot: Snapshot): Description["properties"] {
   });
 }
 
-export async function describe(session: SessionState, parts: Name): Promise<Description> {
+export async function describe(session: WriteHost, parts: Name): Promise<Description> {
   const readSchema = async (): Promise<Struct> =>
     schemaOf((await loadTable(session, parts, new Options())).output);
   if (session.views.has(parts))
@@ -94,7 +94,7 @@ export async function describe(session: SessionState, parts: Name): Promise<Desc
 }
 
 /** For the commands that print properties and options. */
-export async function describeRedacted(session: SessionState, parts: Name): Promise<Description> {
+export async function describeRedacted(session: WriteHost, parts: Name): Promise<Description> {
   const table = await describe(session, parts);
   const { settings } = session;
   return {

@@ -1,12 +1,10 @@
-import type { MergeRequest } from "../merge/index.js";
+import type { TableMerge } from "../merge/index.js";
 import type { Expression, Relation } from "../plan/index.js";
 import type { Assignment, Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import type { TargetNames } from "../writer/target-rows.js";
 import type { OptimizeRequest } from "./optimize.js";
 import type { RestorePoint } from "./restore.js";
-
-export type TableMerge = Omit<MergeRequest, "target"> & { readonly target: TargetNames };
 
 export interface TableUpdate {
   readonly condition?: Expression;

@@ -1,9 +1,9 @@
 // INSERT in SQL.
 import { AnalysisException, quoteName } from "../errors/index.js";
 import { build, type Named, type Relation } from "../plan/index.js";
+import type { LoadedTables } from "../reader/host.js";
 import { checkOptionNames } from "../reader/known-options.js";
 import { changedTableName } from "../reader/tables.js";
-import type { LoadedTables, SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import type { Insert, StatementOf } from "../sql/commands/index.js";
@@ -15,6 +15,7 @@ import { saveToTable, type TableWrite } from "../writer/save.js";
 import { evolutionOf } from "../writer/table-metadata.js";
 import { withDefaults } from "./default-keyword.js";
 import { describe } from "./description.js";
+import type { CommandHost } from "./host.js";
 import { asTexts, inPartition, type StaticValue, staticValues } from "./static-partition.js";
 
 function listedFields(schema: Struct, names: readonly string[], settings: Settings): Field[] {
@@ -38,7 +39,7 @@ function withStaticValues(data: Relation, partition: readonly StaticValue[], sch
 }
 
 function insertedRows(
-  session: SessionState,
+  session: CommandHost,
   insert: Insert,
   partition: readonly StaticValue[],
   schema: Struct,
@@ -63,7 +64,7 @@ function insertedRows(
 }
 
 async function writeOf(
-  session: SessionState,
+  session: CommandHost,
   insert: Insert,
   tables: LoadedTables,
 ): Promise<TableWrite & { data: (schema: Struct, evolution?: Evolution) => Relation }> {
@@ -104,7 +105,7 @@ async function writeOf(
 
 /** Of several inserts none starts before all are known to fit. Each then commits by itself, as in Spark. */
 export async function runInsert(
-  session: SessionState,
+  session: CommandHost,
   { inserts }: StatementOf<"insert">,
   tables: LoadedTables,
 ): Promise<void> {

@@ -1,15 +1,15 @@
 import { DeltaLog, type Snapshot } from "../delta/index.js";
-import { runDelete, runMerge, runUpdate } from "../merge/index.js";
+import { runDelete, runMerge, runUpdate, type TableMerge } from "../merge/index.js";
 import type { Expression, Relation } from "../plan/index.js";
 import { snapshotRelation } from "../reader/delta/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import type { TargetNames } from "../writer/target-rows.js";
 import { alterTable } from "./alter.js";
 import { describeDetail } from "./describe.js";
-import type { TableHandle, TableMerge, TableUpdate } from "./handle.js";
+import type { TableHandle, TableUpdate } from "./handle.js";
 import { history } from "./history.js";
+import type { CommandHost } from "./host.js";
 import { optimize, type OptimizeRequest } from "./optimize.js";
 import { restore, type RestorePoint } from "./restore.js";
 import { vacuum } from "./vacuum.js";
@@ -26,13 +26,13 @@ function seen(snapshot: Snapshot): Seen {
 /** A Delta table whose log this process reads and writes. */
 export class LocalTable implements TableHandle {
   private constructor(
-    private readonly session: SessionState,
+    private readonly session: CommandHost,
     readonly location: Location,
     readonly name: Name,
     private last: Seen,
   ) {}
 
-  static async open(session: SessionState, location: Location, name: Name = []): Promise<LocalTable> {
+  static async open(session: CommandHost, location: Location, name: Name = []): Promise<LocalTable> {
     return new LocalTable(session, location, name, seen(await DeltaLog.of(location).latest()));
   }
 

@@ -16,20 +16,16 @@ import {
 import { DeltaLog } from "../delta/index.js";
 import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
 import { findTable, isView, requireDeltaTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type { StatementOf } from "../sql/commands/index.js";
 import { locate, refuseStorageOptions } from "../storage/index.js";
 import { sameType } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
 import { clearFolders, leftBy } from "../writer/retired-folders.js";
 import { dropEntry } from "./drop.js";
+import type { CommandHost } from "./host.js";
 import { notAView } from "./views.js";
 
-function namespaceOf(
-  session: SessionState,
-  level: "catalog" | "schema",
-  parts: readonly string[],
-): Namespace {
+function namespaceOf(session: CommandHost, level: "catalog" | "schema", parts: readonly string[]): Namespace {
   return level === "catalog" ? [parts[0].toLowerCase()] : schemaName(parts, session.settings);
 }
 
@@ -42,7 +38,7 @@ export function namespaceNotFound(name: Namespace): AnalysisException {
 }
 
 export function createNamespace(
-  session: SessionState,
+  session: CommandHost,
   { level, name: parts, ifNotExists, comment, properties }: StatementOf<"createNamespace">,
 ): Promise<void> {
   const name = namespaceOf(session, level, parts);
@@ -73,7 +69,7 @@ function tablesIn(state: CatalogState, name: Namespace): TableName[] {
 }
 
 export async function dropNamespace(
-  session: SessionState,
+  session: CommandHost,
   { level, name: parts, ifExists, cascade }: StatementOf<"dropNamespace">,
 ): Promise<void> {
   const name = namespaceOf(session, level, parts);
@@ -106,7 +102,7 @@ export async function dropNamespace(
 }
 
 export async function dropTableOrView(
-  session: SessionState,
+  session: CommandHost,
   { what, name: parts, ifExists }: StatementOf<"drop">,
 ): Promise<void> {
   if (session.views.has(parts)) return void session.views.holderOf(parts).delete(parts.at(-1)!);
@@ -123,14 +119,14 @@ export async function dropTableOrView(
   else if (!ifExists) throw tableNotFound(parts);
 }
 
-export async function requireNamespace(session: SessionState, name: Namespace): Promise<CatalogState> {
+export async function requireNamespace(session: CommandHost, name: Namespace): Promise<CatalogState> {
   const state = await session.catalog.current();
   if (state.has(name)) return state;
   throw namespaceNotFound(name);
 }
 
 export async function use(
-  session: SessionState,
+  session: CommandHost,
   { level, name: parts }: Omit<StatementOf<"use">, "kind">,
 ): Promise<void> {
   const namesCatalog =
@@ -146,7 +142,7 @@ export async function use(
 
 /** Only the catalog changes, so a rename is atomic and a table keeps its folder. */
 export async function rename(
-  session: SessionState,
+  session: CommandHost,
   { what, table, to }: StatementOf<"rename">,
 ): Promise<void> {
   if (session.views.has(table)) {
@@ -174,7 +170,7 @@ export async function rename(
 
 /** Points an external table's name at another Delta table. No file moves. */
 export async function setLocation(
-  session: SessionState,
+  session: CommandHost,
   { table, location: text }: StatementOf<"setLocation">,
 ): Promise<void> {
   const { name, entry, location: old } = await requireDeltaTable(session, table);

@@ -16,13 +16,13 @@ import {
 } from "../errors/index.js";
 import { build, column, display, type Expression, type Relation } from "../plan/index.js";
 import { isPartitionFilter, matchPartitions } from "../reader/delta/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Settings } from "../settings/settings.js";
 import type { Name } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
 import { rowCondition } from "../writer/conditions.js";
 import { writeData } from "../writer/data-files.js";
+import type { WriteHost } from "../writer/host.js";
 import { changeExistingTable, type TableChange } from "../writer/table-change.js";
 import { scanTarget, targetColumns } from "../writer/target-rows.js";
 import { optimizeMetrics, optimizeResult, type Rewrite } from "./optimize-report.js";
@@ -174,7 +174,7 @@ function rewriteBin(
 }
 
 export function optimize(
-  session: SessionState,
+  session: WriteHost,
   location: Location,
   request: OptimizeRequest,
 ): Promise<Relation> {

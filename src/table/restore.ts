@@ -14,11 +14,11 @@ import {
 import { AnalysisException, IllegalArgumentException, PySparkException } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import { parseCommitTime } from "../reader/delta/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
 import { type Field, T } from "../types/index.js";
 import { clusteringColumns, clusteringDomain } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
+import type { WriteHost } from "../writer/host.js";
 import { changeExistingTable } from "../writer/table-change.js";
 import { safeFromVacuum } from "./restore-copies.js";
 import { noResult, resultRows } from "./results.js";
@@ -37,7 +37,7 @@ const CONDITIONS = new Map([
   ["DELTA_TIMESTAMP_GREATER_THAN_COMMIT", "DELTA_CANNOT_RESTORE_TIMESTAMP_GREATER"],
 ]);
 
-async function snapshotAt(session: SessionState, latest: Snapshot, point: RestorePoint): Promise<Snapshot> {
+async function snapshotAt(session: WriteHost, latest: Snapshot, point: RestorePoint): Promise<Snapshot> {
   try {
     return await latest.log.at(
       point.version ?? (await versionAtTime(latest, parseCommitTime(point.timestamp!, session.settings))),
@@ -84,7 +84,7 @@ function withCurrentMarks(earlier: Snapshot, latest: Snapshot): TableDefinition 
   return new TableDefinition(earlier.protocol, { ...earlier.metadata, schemaString: schemaString(schema) });
 }
 
-export function restore(session: SessionState, location: Location, point: RestorePoint): Promise<Relation> {
+export function restore(session: WriteHost, location: Location, point: RestorePoint): Promise<Relation> {
   return changeExistingTable(session, { location }, async ({ transaction, time }, latest) => {
     const earlier = await snapshotAt(session, latest, point);
     if (earlier.version === latest.version) return noResult();

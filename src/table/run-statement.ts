@@ -3,9 +3,9 @@ import { currentSchema } from "../catalog/index.js";
 import { isSecretName } from "../errors/index.js";
 import { runDelete, runMerge, runUpdate, type Target } from "../merge/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
+import type { LoadedTables } from "../reader/host.js";
 import { evaluateArgument } from "../reader/table-read.js";
 import { changedDeltaTable, requireDeltaTable, requireTable } from "../reader/tables.js";
-import type { LoadedTables, SessionState } from "../session/state.js";
 import type { Name, Statement, StatementOf } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { alterPlainTable, alterSchema, runHiveCommand, withProperties } from "./alter-entry.js";
@@ -24,6 +24,7 @@ import {
 } from "./describe.js";
 import { describe, describeRedacted } from "./description.js";
 import { history } from "./history.js";
+import type { CommandHost } from "./host.js";
 import { runInsert } from "./insert.js";
 import { createNamespace, dropNamespace, dropTableOrView, rename, setLocation, use } from "./namespaces.js";
 import { optimize } from "./optimize.js";
@@ -38,7 +39,7 @@ import { alterView, changeViewEntry, createView, createViewOfFiles } from "./vie
 type Runnable = Exclude<Statement, { kind: "explain" }>;
 
 async function targetOf(
-  session: SessionState,
+  session: CommandHost,
   { kind, table, alias }: StatementOf<"update" | "delete" | "merge">,
   tables: LoadedTables,
 ): Promise<Target> {
@@ -48,7 +49,7 @@ async function targetOf(
 
 /** Where the table of a command that only Delta has lies. */
 async function deltaLocation(
-  session: SessionState,
+  session: CommandHost,
   { table, purge }: { table: Name; purge?: boolean },
 ): Promise<Location> {
   const plain = purge ? "DELTA_NOT_A_DELTA_TABLE" : "DELTA_ONLY_OPERATION";
@@ -56,7 +57,7 @@ async function deltaLocation(
 }
 
 async function runAlter(
-  session: SessionState,
+  session: CommandHost,
   { what, table, alteration }: StatementOf<"alter">,
 ): Promise<void> {
   if (what === "view" && (alteration.kind === "setProperties" || alteration.kind === "unsetProperties"))
@@ -68,7 +69,7 @@ async function runAlter(
 }
 
 async function runCache(
-  session: SessionState,
+  session: CommandHost,
   { table, query }: StatementOf<"cache">,
   tables: LoadedTables,
 ): Promise<void> {
@@ -81,7 +82,7 @@ async function runCache(
   await setCached(session, table, true);
 }
 
-function runSet(session: SessionState, { key, value }: StatementOf<"set">): Relation {
+function runSet(session: CommandHost, { key, value }: StatementOf<"set">): Relation {
   if (key !== undefined && value !== undefined) session.configure(key, value);
   const entries: Entries =
     key === undefined
@@ -92,14 +93,14 @@ function runSet(session: SessionState, { key, value }: StatementOf<"set">): Rela
   return resultRows("key string not null, value string not null", shown);
 }
 
-async function runRestore(session: SessionState, { table, to }: StatementOf<"restore">): Promise<Relation> {
+async function runRestore(session: CommandHost, { table, to }: StatementOf<"restore">): Promise<Relation> {
   const { location } = await requireDeltaTable(session, table, { view: "DELTA_ONLY_OPERATION" });
   if (typeof to === "number") return restore(session, location, { version: to });
   return restore(session, location, { timestamp: (await evaluateArgument(session, to)).text ?? "NULL" });
 }
 
 async function run(
-  session: SessionState,
+  session: CommandHost,
   statement: Runnable,
   tables: LoadedTables,
 ): Promise<Relation | void> {
@@ -218,7 +219,7 @@ async function run(
 }
 
 export async function runStatement(
-  session: SessionState,
+  session: CommandHost,
   statement: Runnable,
   tables: LoadedTables,
 ): Promise<Relation> {

@@ -3,11 +3,11 @@ import { currentSchema, type Namespace, type SchemaName, schemaName } from "../c
 import { functionNames } from "../functions/index.js";
 import type { Relation } from "../plan/index.js";
 import { findTable, isView } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
 import { treeString } from "../types/index.js";
 import { facts, INFO } from "./describe.js";
 import { describeRedacted } from "./description.js";
+import type { CommandHost } from "./host.js";
 import { requireNamespace } from "./namespaces.js";
 import { redacted } from "./redaction.js";
 import { resultRows, uriOf } from "./results.js";
@@ -31,7 +31,7 @@ export function matcher(pattern = "*"): (name: string) => boolean {
 }
 
 export async function namesIn(
-  session: SessionState,
+  session: CommandHost,
   parent: Namespace | [],
   pattern?: string,
 ): Promise<string[]> {
@@ -42,7 +42,7 @@ export async function namesIn(
 
 /** A schema's tables and views, and then the session's temporary views. */
 export async function listTables(
-  session: SessionState,
+  session: CommandHost,
   scope: Name = [],
   pattern?: string,
 ): Promise<ListedTable[]> {
@@ -63,7 +63,7 @@ export async function listTables(
   return [...stored, ...own];
 }
 
-export function listFunctions(session: SessionState, pattern?: string, owner = "ALL"): string[] {
+export function listFunctions(session: CommandHost, pattern?: string, owner = "ALL"): string[] {
   const names = [
     ...(owner === "USER" ? [] : functionNames()),
     ...(owner === "SYSTEM" ? [] : session.functions.keys()),
@@ -72,7 +72,7 @@ export function listFunctions(session: SessionState, pattern?: string, owner = "
 }
 
 export async function show(
-  session: SessionState,
+  session: CommandHost,
   { what, scope, pattern, owner }: StatementOf<"show">,
 ): Promise<Relation> {
   const column = (name: string, names: readonly string[]): Relation =>
@@ -96,7 +96,7 @@ export async function show(
 }
 
 export async function showExtended(
-  session: SessionState,
+  session: CommandHost,
   { scope, pattern }: StatementOf<"showExtended">,
 ): Promise<Relation> {
   const rows = [];
@@ -112,7 +112,7 @@ export async function showExtended(
 }
 
 export async function schemaFacts(
-  session: SessionState,
+  session: CommandHost,
   name: SchemaName,
 ): Promise<{ comment: string; location: string; properties: Readonly<Record<string, string>> }> {
   const { comment = "", properties = {} } = (await requireNamespace(session, name)).namespace(name)!;
@@ -120,7 +120,7 @@ export async function schemaFacts(
 }
 
 export async function describeSchema(
-  session: SessionState,
+  session: CommandHost,
   parts: Name,
   extended: boolean,
 ): Promise<Relation> {

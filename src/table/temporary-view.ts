@@ -3,12 +3,13 @@ import { analyze } from "../analyzer/index.js";
 import { currentSchema } from "../catalog/index.js";
 import { cache, isCached, sourcesOf, uncache } from "../engine/index.js";
 import { type Plan, type Relation, schemaOf } from "../plan/index.js";
+import type { LoadedTables } from "../reader/host.js";
 import { loadViewTables } from "../reader/load.js";
 import { type ViewColumns, withViewColumns } from "../reader/view-columns.js";
 import { capturedSettings, viewSettings } from "../reader/view-settings.js";
-import type { LoadedTables, SessionState } from "../session/state.js";
-import type { FollowingView } from "../session/views.js";
+import type { FollowingView } from "../catalog/temporary-views.js";
 import type { Name } from "../sql/commands/index.js";
+import type { CommandHost } from "./host.js";
 
 /** Changes when a table's place, columns or number of plain files does. */
 function outline(tables: LoadedTables): string {
@@ -25,7 +26,7 @@ function outline(tables: LoadedTables): string {
 
 /** `columnsOf` gives the view's columns from the first result of its query. */
 export function followingView(
-  session: SessionState,
+  session: CommandHost,
   name: Name,
   query: Plan,
   tables: LoadedTables,

@@ -18,12 +18,12 @@ import {
 } from "../delta/index.js";
 import { IllegalArgumentException, warn } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
-import type { SessionState } from "../session/state.js";
 import { currentScope, throwIfCancelled, withoutCancellation } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
 import type { Entry, Location } from "../storage/index.js";
 import { borrowedPaths } from "../writer/borrowed-files.js";
 import { totalBytes } from "../writer/data-files.js";
+import type { CommandHost } from "./host.js";
 import { resultRows, uriOf } from "./results.js";
 
 export interface VacuumRequest {
@@ -108,7 +108,7 @@ async function deleteEntries(
 }
 
 export async function vacuum(
-  session: SessionState,
+  session: CommandHost,
   location: Location,
   { retentionHours, dryRun, lite }: VacuumRequest,
 ): Promise<Relation> {

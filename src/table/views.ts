@@ -3,19 +3,20 @@ import { analyze, tableNotFound } from "../analyzer/index.js";
 import { currentSchema, tableName, type ViewEntry } from "../catalog/index.js";
 import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import { build, type Plan, type Relation } from "../plan/index.js";
+import type { LoadedTables } from "../reader/host.js";
 import { checkOptionNames } from "../reader/known-options.js";
 import { loadPaths, loadViewQuery } from "../reader/load.js";
 import { findTable, isView } from "../reader/tables.js";
 import type { ViewColumns } from "../reader/view-columns.js";
 import { capturedSettings } from "../reader/view-settings.js";
-import type { LoadedTables, SessionState } from "../session/state.js";
-import type { FollowingView } from "../session/views.js";
+import type { FollowingView } from "../catalog/temporary-views.js";
 import { Options } from "../settings/options.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
 import { T, withPlainStrings } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
 import { declaredField, requireDistinctColumns } from "./definition.js";
+import type { CommandHost } from "./host.js";
 import { followingView } from "./temporary-view.js";
 
 type View = StatementOf<"createView">;
@@ -38,7 +39,7 @@ function columnsOfView({ name, columns }: View, { output }: Relation): ViewColum
 }
 
 function setTemporaryView(
-  session: SessionState,
+  session: CommandHost,
   { name, scope, mode }: Pick<View, "name" | "scope" | "mode">,
   view: Relation | FollowingView,
 ): void {
@@ -51,7 +52,7 @@ function setTemporaryView(
   views.set(name[0], view, { replace: mode === "createOrReplace" });
 }
 
-function createTemporaryView(session: SessionState, view: View, tables: LoadedTables): void {
+function createTemporaryView(session: CommandHost, view: View, tables: LoadedTables): void {
   const columnsOf = (first: Relation): ViewColumns => ({
     ...columnsOfView(view, first),
     schemaMode: "BINDING",
@@ -60,7 +61,7 @@ function createTemporaryView(session: SessionState, view: View, tables: LoadedTa
 }
 
 export async function createViewOfFiles(
-  session: SessionState,
+  session: CommandHost,
   view: StatementOf<"createViewOfFiles">,
 ): Promise<void> {
   const { format, columns } = view;
@@ -111,7 +112,7 @@ function requireAliases({ name, query, text }: View, queryColumns: readonly stri
 }
 
 /** A stored view outlives the session, so it cannot use what does not. */
-function requireNothingTemporary(session: SessionState, view: View, tables: LoadedTables): void {
+function requireNothingTemporary(session: CommandHost, view: View, tables: LoadedTables): void {
   const refuse = (what: string): never => {
     throw new AnalysisException(
       "INVALID_TEMP_OBJ_REFERENCE",
@@ -136,7 +137,7 @@ export function notAView(name: Name): AnalysisException {
   );
 }
 
-async function createStoredView(session: SessionState, view: View, tables: LoadedTables): Promise<void> {
+async function createStoredView(session: CommandHost, view: View, tables: LoadedTables): Promise<void> {
   const { mode, comment, properties } = view;
   const name = tableName(view.name, session.settings);
   refuseStorageOptions(properties ?? []);
@@ -169,13 +170,13 @@ async function createStoredView(session: SessionState, view: View, tables: Loade
   });
 }
 
-export async function createView(session: SessionState, view: View, tables: LoadedTables): Promise<void> {
+export async function createView(session: CommandHost, view: View, tables: LoadedTables): Promise<void> {
   if (view.scope === "stored") await createStoredView(session, view, tables);
   else createTemporaryView(session, view, tables);
 }
 
 export async function alterView(
-  session: SessionState,
+  session: CommandHost,
   { name, query, text }: StatementOf<"alterView">,
   tables: LoadedTables,
 ): Promise<void> {
@@ -203,7 +204,7 @@ export async function alterView(
 }
 
 export async function changeViewEntry(
-  session: SessionState,
+  session: CommandHost,
   parts: Name,
   change: (entry: ViewEntry) => ViewEntry,
 ): Promise<void> {

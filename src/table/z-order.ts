@@ -1,5 +1,5 @@
 // Orders rows along a Z-curve, so that files and row groups hold narrow ranges of several columns at once.
-import { callFunction } from "../functions/index.js";
+import { callFunction, entryOf } from "../functions/index.js";
 import { build, literal, type Relation, type SortKey, type Typed, type WindowCall } from "../plan/index.js";
 import { T } from "../types/index.js";
 import { type Expressions, int } from "../writer/expressions.js";
@@ -13,7 +13,7 @@ function ascending(expression: Typed): SortKey {
 
 function percentRank(x: Expressions, key: Typed): WindowCall {
   const call = callFunction("percent_rank", [], x.settings);
-  const frame = call.definition.frame!([]);
+  const frame = entryOf(call).frame!([]);
   return {
     kind: "window",
     call,

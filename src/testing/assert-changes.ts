@@ -2,9 +2,9 @@ import { requireTableOrName } from "../cdc/options.js";
 import { requireInteger } from "../column/index.js";
 import { COMMIT_TIMESTAMP, COMMIT_VERSION } from "../delta/index.js";
 import { wrongArgumentType } from "../errors/index.js";
-import { DataFrame } from "../frame/data-frame.js";
-import { SparkSession } from "../session/spark-session.js";
-import type { DeltaTable } from "../table/delta-table.js";
+import { DataFrame } from "../api/data-frame.js";
+import { SparkSession } from "../api/spark-session.js";
+import type { DeltaTable } from "../api/delta-table.js";
 import { assertDataFrameEqual, type DataFrameEqualOptions, type Rows } from "./assert-frames.js";
 
 /** Rows that are arrays name a column by being long enough to reach it. */

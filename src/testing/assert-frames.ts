@@ -1,5 +1,5 @@
 import { quoteName, showValue, wrongArgumentType } from "../errors/index.js";
-import { DataFrame } from "../frame/data-frame.js";
+import { DataFrame } from "../api/data-frame.js";
 import { bound } from "../plan/index.js";
 import { type DataType, T } from "../types/index.js";
 import { isRecord, rowParts, type TimeZone, UTC } from "../values/index.js";

@@ -2,9 +2,9 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { DataFrame } from "../frame/data-frame.js";
-import type { SparkSession } from "../session/spark-session.js";
-import { DeltaTable } from "../table/delta-table.js";
+import type { DataFrame } from "../api/data-frame.js";
+import type { SparkSession } from "../api/spark-session.js";
+import { DeltaTable } from "../api/delta-table.js";
 import type { DataType } from "../types/index.js";
 import { createTestSession } from "./session.js";
 

@@ -3,7 +3,7 @@ import { applyChanges } from "../cdc/index.js";
 import { type EventOptions, invalidOption } from "../cdc/options.js";
 import { bindArguments, type Dict, requireFunction, requireInteger } from "../column/index.js";
 import { PySparkException, quoteName } from "../errors/index.js";
-import { DataFrame } from "../frame/data-frame.js";
+import { DataFrame } from "../api/data-frame.js";
 import { showString } from "../frame/show.js";
 import type { DataType } from "../types/index.js";
 import type { Row } from "../values/index.js";

@@ -4,7 +4,7 @@ import { invalidOption } from "../cdc/options.js";
 import * as F from "../column/functions/index.js";
 import { dictEntries, requireStrings } from "../column/index.js";
 import { quoteName, wrongArgumentType } from "../errors/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { Attribute } from "../plan/index.js";
 import { type DataType, isDatetime, isNumeric } from "../types/index.js";
 import type { Row } from "../values/index.js";

@@ -6,9 +6,9 @@ import { findColumn, sameName } from "../cdc/names.js";
 import { invalidOption } from "../cdc/options.js";
 import * as F from "../column/functions/index.js";
 import { type Column, requireString } from "../column/index.js";
-import type { DataFrame } from "../frame/data-frame.js";
+import type { DataFrame } from "../api/data-frame.js";
 import { attributesOf } from "../plan/index.js";
-import type { SparkSession } from "../session/spark-session.js";
+import type { SparkSession } from "../api/spark-session.js";
 import {
   type DataType,
   type Field,

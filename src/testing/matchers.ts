@@ -1,4 +1,4 @@
-import { DataFrame } from "../frame/data-frame.js";
+import { DataFrame } from "../api/data-frame.js";
 import type { DataType } from "../types/index.js";
 import { assertDataFrameEqual, type DataFrameEqualOptions, type Rows } from "./assert-frames.js";
 import { assertSchemaEqual, type SchemaEqualOptions } from "./assert-schemas.js";

@@ -5,8 +5,8 @@ import { invalidOption } from "../cdc/options.js";
 import * as F from "../column/functions/index.js";
 import { bindArguments, type Column, requireStrings } from "../column/index.js";
 import { wrongArgumentType } from "../errors/index.js";
-import { DataFrame } from "../frame/data-frame.js";
-import { DeltaTable } from "../table/delta-table.js";
+import { DataFrame } from "../api/data-frame.js";
+import { DeltaTable } from "../api/delta-table.js";
 
 type Side = DataFrame | DeltaTable;
 

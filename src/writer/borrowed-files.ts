@@ -16,7 +16,8 @@ async function borrowedBy(
 ): Promise<string[]> {
   const location = catalog.locationOf(entry);
   const root = canonicalPath(location.path);
-  if (root === canonicalPath(source.path) || !location.storage.remote !== !source.storage.remote) return [];
+  if (root === canonicalPath(source.path) || !location.storage.objectStore !== !source.storage.objectStore)
+    return [];
   const table = await DeltaLog.of(location).find();
   if (!table) return [];
   const paths = retainedPaths(table, now - table.property("deletedFileRetentionDuration"));

@@ -11,12 +11,11 @@ import {
 import { notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import { GivenOptions } from "../reader/given-options.js";
-import type { FrameWrite } from "../session/backend.js";
-import type { SessionState } from "../session/state.js";
 import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { creation } from "./save.js";
 import type { CreateMode } from "../sql/commands/index.js";
+import type { FrameWrite, SaveHost } from "./saves.js";
 
 function plainNames(cols: readonly (ColumnOrName | readonly ColumnOrName[])[]): string[] {
   return spread(cols).map((col) => {
@@ -29,14 +28,14 @@ function plainNames(cols: readonly (ColumnOrName | readonly ColumnOrName[])[]): 
 
 /** `df.writeTo(table)`. Its methods change it in place; the last call writes and is awaited. */
 export class DataFrameWriterV2 {
-  readonly #session: SessionState;
+  readonly #session: SaveHost;
   readonly #name: readonly string[];
   readonly #properties = new Map<string, string>();
   readonly #options = new GivenOptions();
   #write: Omit<FrameWrite, "options">;
 
   /** @internal */
-  constructor(session: SessionState, data: Relation, table: string) {
+  constructor(session: SaveHost, data: Relation, table: string) {
     this.#session = session;
     this.#name = parseTableName(requireString("table", table));
     this.#write = { data, method: "writeTo", mode: "append" };

@@ -10,10 +10,10 @@ import {
 import { AnalysisException, IllegalArgumentException, notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import { GivenOptions } from "../reader/given-options.js";
-import type { SessionState } from "../session/state.js";
 import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { type SaveMode, saveMode, type Write } from "./request.js";
+import type { SaveHost } from "./saves.js";
 
 type Names = string | readonly string[];
 
@@ -27,7 +27,7 @@ export interface WriteKeywords {
 
 /** `df.write`. Its methods change it in place; the last call writes and is awaited. */
 export class DataFrameWriter {
-  readonly #session: SessionState;
+  readonly #session: SaveHost;
   readonly #data: Relation;
   #format: string | undefined;
   #mode: SaveMode = "errorifexists";
@@ -36,7 +36,7 @@ export class DataFrameWriter {
   #clusterBy: readonly string[] | undefined;
 
   /** @internal */
-  constructor(session: SessionState, data: Relation) {
+  constructor(session: SaveHost, data: Relation) {
     this.#session = session;
     this.#data = data;
   }

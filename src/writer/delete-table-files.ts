@@ -84,7 +84,7 @@ async function externalTablesIn(catalog: Catalog, { path: root }: Location): Pro
 }
 
 async function isLink({ storage, path }: Location): Promise<boolean> {
-  if (storage.remote) return false;
+  if (storage.objectStore) return false;
   const [parent, name] = [posix.dirname(path), posix.basename(path)];
   const before = (await storage.listNames(parent)).findLast((other) => other < name);
   return (await storage.list(parent, before, 1)).some(

@@ -4,11 +4,11 @@ import { AnalysisException, notSupported, quoteNames, SparkException } from "../
 import { listFiles, readListing, writeFiles, type WriteRequest } from "../files/index.js";
 import { build, type Relation, schemaOf } from "../plan/index.js";
 import { declaredSchema, formatAt, type StoredTable } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import { Options } from "../settings/options.js";
 import type { Location } from "../storage/index.js";
 import { asNullable, sameType, type Struct } from "../types/index.js";
 import { requireUnborrowed } from "./borrowed-files.js";
+import type { WriteHost } from "./host.js";
 import { plainRows, plainSchema } from "./plain-rows.js";
 import { holdsStrayFiles, locationInUse, register, tableExists } from "./registration.js";
 import { dataOf, keepsSchema, type Write } from "./request.js";
@@ -22,7 +22,7 @@ export function createsOnly({ mode }: Write): boolean {
 }
 
 export function writePlain(
-  session: SessionState,
+  session: WriteHost,
   format: string,
   location: Location,
   data: Relation,
@@ -58,7 +58,7 @@ function changedMeanwhile(name: TableName): SparkException {
 
 /** A table that declares no columns takes those that its files have when it is made. */
 async function layoutOfFiles(
-  session: SessionState,
+  session: WriteHost,
   { format, managed, location }: TableEntry,
   options: Options,
 ): Promise<{ columns: Struct; partitionBy: readonly string[] }> {
@@ -74,7 +74,7 @@ async function layoutOfFiles(
 
 /** The entry of a new or replaced table, and its rows if there are any to write. */
 async function prepared(
-  session: SessionState,
+  session: WriteHost,
   name: TableName,
   entry: TableEntry,
   write: Write,
@@ -109,7 +109,7 @@ async function prepared(
 
 /** Writes the files of a new managed table, whose folder is reserved for it, and gives its entry. */
 export async function fillPlain(
-  session: SessionState,
+  session: WriteHost,
   name: TableName,
   entry: TableEntry,
   write: Write,
@@ -121,7 +121,7 @@ export async function fillPlain(
 
 /** Creates an external table, or replaces any. Of racing writers, one gives it both its files and its entry. */
 export async function definePlain(
-  session: SessionState,
+  session: WriteHost,
   name: TableName,
   entry: TableEntry,
   write: Write,
@@ -146,7 +146,7 @@ export async function definePlain(
 }
 
 export function writeIntoPlain(
-  session: SessionState,
+  session: WriteHost,
   { name, entry, location }: StoredTable,
   write: Write & { readonly mustExist?: boolean },
 ): Promise<void> {

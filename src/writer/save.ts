@@ -13,12 +13,12 @@ import {
   requirePath,
   type StoredTable,
 } from "../reader/tables.js";
-import type { SessionState } from "../session/state.js";
 import type { Settings } from "../settings/settings.js";
 import type { CreateMode } from "../sql/commands/index.js";
 import { isStorageError } from "../delta/index.js";
 import { locate, type Location, refuseStorageOptions } from "../storage/index.js";
 import { requireSameTable } from "./adoption.js";
+import type { WriteHost } from "./host.js";
 import type { TableSpecification, Write } from "./request.js";
 import {
   createManagedPlain,
@@ -52,7 +52,7 @@ const CREATIONS = {
 } as const;
 
 export async function saveToPath(
-  session: SessionState,
+  session: WriteHost,
   path: string,
   given: string | undefined,
   write: Write & { readonly data: Relation },
@@ -70,7 +70,7 @@ function definedAs({ mode }: Write): Write["operation"] {
 
 /** Makes the Delta table at a place that the user chose, or adopts the one that is there. */
 async function defineExternal(
-  session: SessionState,
+  session: WriteHost,
   name: readonly string[],
   location: Location,
   write: TableWrite,
@@ -95,7 +95,7 @@ async function defineExternal(
 }
 
 async function createExternal(
-  session: SessionState,
+  session: WriteHost,
   name: TableName,
   entry: TableEntry,
   write: TableWrite,
@@ -109,7 +109,7 @@ async function createExternal(
 }
 
 async function createManaged(
-  session: SessionState,
+  session: WriteHost,
   name: TableName,
   format: string,
   write: TableWrite,
@@ -138,7 +138,7 @@ export function defaultFormat(settings: Settings): string {
   return settings.value("spark.sql.sources.default")?.toLowerCase() ?? "delta";
 }
 
-async function createTable(session: SessionState, name: TableName, write: TableWrite): Promise<void> {
+async function createTable(session: WriteHost, name: TableName, write: TableWrite): Promise<void> {
   const { format = defaultFormat(session.settings), location } = write;
   requireValidName(name);
   // Only another managed Delta table can go on in the folder of an unfinished one.
@@ -156,7 +156,7 @@ async function createTable(session: SessionState, name: TableName, write: TableW
 }
 
 function requireSameStorage(
-  session: SessionState,
+  session: WriteHost,
   parts: readonly string[],
   { name, entry, location }: StoredTable,
   write: TableWrite,
@@ -175,7 +175,7 @@ function requireSameStorage(
 }
 
 export async function saveToTable(
-  session: SessionState,
+  session: WriteHost,
   parts: readonly string[],
   write: TableWrite,
 ): Promise<void> {

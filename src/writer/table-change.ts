@@ -12,10 +12,11 @@ import {
 import type { Action } from "../engine/index.js";
 import { IllegalArgumentException, showValue } from "../errors/index.js";
 import { snapshotFor, trackReads } from "../reader/delta/index.js";
-import type { LoadedTables, SessionState } from "../session/state.js";
+import type { LoadedTables } from "../reader/host.js";
 import { Options } from "../settings/options.js";
 import type { Location } from "../storage/index.js";
 import { Expressions } from "./expressions.js";
+import type { WriteHost } from "./host.js";
 
 const TXN_SETTING = "spark.databricks.delta.write.";
 
@@ -33,10 +34,7 @@ export interface TableChange {
   commit(actions: readonly CommitAction[], operation: Operation, always?: boolean): Promise<void>;
 }
 
-function idempotenceOf(
-  session: SessionState,
-  options: Options,
-): { appId: string; version: bigint } | undefined {
+function idempotenceOf(session: WriteHost, options: Options): { appId: string; version: bigint } | undefined {
   const own = options.has("txnAppId") || options.has("txnVersion");
   const [appId, version] = ["txnAppId", "txnVersion"].map((key) =>
     own ? options.get(key) : session.settings.get(TXN_SETTING + key),
@@ -59,7 +57,7 @@ export interface ChangeRequest {
 
 /** Starts a change on the table's latest version, or on none where there is no table. */
 export function changeTable<Result>(
-  session: SessionState,
+  session: WriteHost,
   request: ChangeRequest,
   work: (change: TableChange, snapshot: Snapshot | undefined) => Promise<Result>,
 ): Promise<Result> {
@@ -69,7 +67,7 @@ export function changeTable<Result>(
 /** As `changeTable`, within an action that has begun. */
 export async function changeTableIn<Result>(
   action: Action,
-  session: SessionState,
+  session: WriteHost,
   request: ChangeRequest,
   work: (change: TableChange, snapshot: Snapshot | undefined) => Promise<Result>,
 ): Promise<Result> {
@@ -107,7 +105,7 @@ export async function changeTableIn<Result>(
 
 /** As `changeTable`, for a table that must exist. */
 export function changeExistingTable<Result>(
-  session: SessionState,
+  session: WriteHost,
   request: ChangeRequest,
   work: (change: TableChange, snapshot: Snapshot) => Promise<Result>,
 ): Promise<Result> {

@@ -22,13 +22,13 @@ import {
   subexpressions,
 } from "../plan/index.js";
 import { isPartitionFilter } from "../reader/delta/index.js";
-import type { SessionState } from "../session/state.js";
 import type { Location } from "../storage/index.js";
 import { rowCondition } from "./conditions.js";
 import { type Check, checked, InvariantViolationException, requireRemovable } from "./constraints.js";
 import { changeRows, totalRows, writeChangeData, writeData } from "./data-files.js";
 import { deleteRows } from "./delete-rows.js";
 import { text } from "./expressions.js";
+import type { WriteHost } from "./host.js";
 import { advanceIdentities } from "./identity.js";
 import { dataOf, type Write } from "./request.js";
 import { changeTable, type TableChange } from "./table-change.js";
@@ -212,7 +212,7 @@ async function writeAndCommit(
   );
 }
 
-export function writeDelta(session: SessionState, location: Location, write: Write): Promise<void> {
+export function writeDelta(session: WriteHost, location: Location, write: Write): Promise<void> {
   return changeTable(session, { location, options: write.options }, (change, snapshot) =>
     writeAndCommit(change, snapshot, write),
   );

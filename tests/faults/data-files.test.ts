@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { translateEngineError } from "../../src/engine/translate-error.js";
+import { translateEngineError } from "../../src/engine/duckdb/translate-error.js";
 import { LocalStorage } from "../../src/storage/local.js";
 import { fileWith } from "../support/files.js";
 import { condition, newSession, sortedRows, temporaryFolder } from "../support/session.js";

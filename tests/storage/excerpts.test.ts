@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, onTestFinished, test } from "vitest";
-import { excerptOf, MAGIC, parseFooter } from "../../src/engine/remote/footer.js";
-import { decodeStruct, encodeStruct } from "../../src/engine/remote/thrift.js";
+import { excerptOf, MAGIC, parseFooter } from "../../src/engine/excerpts/footer.js";
+import { decodeStruct, encodeStruct } from "../../src/engine/excerpts/thrift.js";
 import { temporaryFolder } from "../support/session.js";
 
 /** A file of three row groups, whose column `few` has a dictionary and a Bloom filter. */

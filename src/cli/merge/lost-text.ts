@@ -1,6 +1,6 @@
 // Finds text that a type would accept and not keep.
 import { type Column, type DataFrame, type DataType, functions as F, type StructField } from "../../index.js";
-import { changedTextPattern } from "../../values/record/index.js";
+import { changedTextPattern } from "../../records/common/index.js";
 import { column } from "../columns.js";
 
 function isLost(text: Column, type: DataType): Column | undefined {

@@ -1,5 +1,4 @@
 // The members of `F` that build syntax rather than call a function of the registry.
-import type { DataFrame } from "../../frame/data-frame.js";
 import { call, type Expression } from "../../plan/index.js";
 import type { DataType } from "../../types/index.js";
 import { requireString } from "../arguments.js";
@@ -120,6 +119,6 @@ export function call_udf(udfName: string, ...cols: ColumnOrName[]): Column {
 }
 
 /** Asks a Spark Connect server to broadcast the frame. In process the engine chooses how to join. */
-export function broadcast(df: DataFrame): DataFrame {
+export function broadcast<Frame extends { hint(name: string): Frame }>(df: Frame): Frame {
   return df.hint("broadcast");
 }

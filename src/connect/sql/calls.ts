@@ -1,6 +1,6 @@
 // Calls in Spark's SQL. A built-in goes by its own name; operators and the analyzer's helpers are spelt out here.
 import { notSupported, quoteName } from "../../errors/index.js";
-import { constantValue, findFunction } from "../../functions/index.js";
+import { constantValue, entryOf, findFunction } from "../../functions/index.js";
 import type { Call } from "../../plan/index.js";
 import type { DataType, Struct } from "../../types/index.js";
 import { castSql, nameSql } from "./literals.js";
@@ -97,7 +97,7 @@ export function callSql(args: readonly string[], call: Call, clauses: string): s
       `Over Spark Connect, the JavaScript UDF ${quoteName(name)}`,
       "The server cannot run it. Use built-in functions, or collect the rows.",
     );
-  if (!definition.doc || findFunction(definition.name) !== definition)
+  if (!entryOf({ definition }).doc || findFunction(definition.name) !== definition)
     throw notSupported(
       `Over Spark Connect, the function ${quoteName(name)}`,
       "Was this frame made in a local session?",

@@ -55,6 +55,6 @@ export async function writeCheckpoint(snapshot: Snapshot, now: number, zone: Tim
   const pointer = JSON.stringify({ version, ...written, numOfAddFiles: snapshot.files.length });
   const path = `${log.folder.path}/_last_checkpoint`;
   // Spark fails to read a local file whose checksum is that of its earlier contents.
-  if (!log.storage.remote) await log.storage.delete(checksumPath(path));
+  if (!log.storage.objectStore) await log.storage.delete(checksumPath(path));
   await log.storage.put(path, Buffer.from(`${pointer}\n`));
 }

@@ -24,7 +24,7 @@ export async function spellPartitions(
   partitions: readonly (readonly string[])[],
   staging: string,
 ): Promise<string[]> {
-  if (storage.remote) return partitions.map((folders) => [...folders, ""].join("/"));
+  if (storage.objectStore) return partitions.map((folders) => [...folders, ""].join("/"));
   /** For each folder, the names in it by their folded form. */
   const taken = new Map<string, Map<string, string[]>>();
 

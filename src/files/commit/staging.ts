@@ -30,7 +30,7 @@ async function isAbandoned(storage: Storage, path: string): Promise<boolean> {
 
 /** Removes what killed writes have left among `paths`. Never fails. */
 export async function sweepScratch(storage: Storage, paths: readonly string[]): Promise<void> {
-  if (storage.remote) return;
+  if (storage.objectStore) return;
   const leftovers = paths.filter((path) => isScratch(nameOf(path)) && !isMarker(nameOf(path)));
   await Promise.allSettled(
     leftovers.map(async (path) => (await isAbandoned(storage, path)) && storage.deleteFolder(path)),
@@ -39,7 +39,7 @@ export async function sweepScratch(storage: Storage, paths: readonly string[]): 
 
 /** Only staging folders: this may be the folder above the write's, whose other files are not its business. */
 export async function sweepFolder({ storage, path }: Location): Promise<void> {
-  const names = storage.remote ? [] : await storage.listNames(path).catch(() => []);
+  const names = storage.objectStore ? [] : await storage.listNames(path).catch(() => []);
   await sweepScratch(
     storage,
     names.filter((name) => name.startsWith(".staging-")).map((name) => `${path}/${name}`),

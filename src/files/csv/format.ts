@@ -1,10 +1,10 @@
 import { isAtomic } from "../../types/index.js";
-import { cellJoiner, csvPrinter, dialectOf } from "../../values/csv/index.js";
-import { encodingOption, UTF8 } from "../encoding.js";
+import { cellJoiner, csvPrinter, dialectOf } from "../../records/csv/index.js";
+import { encodingOption, UTF8 } from "../text/encoding.js";
 import type { Format } from "../format.js";
-import { corruptOrdinalOf } from "../malformed.js";
-import { RESCUE_OPTIONS } from "../rescue.js";
-import { writeLines } from "../write-lines.js";
+import { corruptOrdinalOf } from "../records/malformed.js";
+import { RESCUE_OPTIONS } from "../records/rescue.js";
+import { writeLines } from "../text/write-lines.js";
 import { CsvReader } from "./reader.js";
 
 export const csv: Format = {

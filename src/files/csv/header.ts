@@ -1,7 +1,7 @@
 // Which cell of a file's records holds which column: by position, as in Spark, or by the names in its header.
 import { IllegalArgumentException, quoteName, showValue } from "../../errors/index.js";
 import { type Struct, T } from "../../types/index.js";
-import { headerNames } from "../../values/csv/index.js";
+import { headerNames } from "../../records/csv/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { inFile, optionCall } from "../notices.js";
 import { type CsvLayout, firstRecord, headerCells } from "./records.js";

@@ -1,10 +1,10 @@
 // The schema of CSV files: names from the first record, and with inferSchema types from all the others.
 import { limitExceeded } from "../../errors/index.js";
 import { type Struct, T } from "../../types/index.js";
-import { headerNames } from "../../values/csv/index.js";
+import { headerNames } from "../../records/csv/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
-import { readSample } from "../lines.js";
-import { largestFirst } from "../local-files.js";
+import { readSample } from "../text/lines.js";
+import { largestFirst } from "../listing/local-files.js";
 import { inFile } from "../notices.js";
 import { byName, byPosition, mayMatchNames } from "./header.js";
 import { type CsvLayout, firstRecord, headerCells } from "./records.js";

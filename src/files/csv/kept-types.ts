@@ -1,8 +1,8 @@
 // The type for a column whose inferred type would change some of its values.
 import { quoteName, showValue } from "../../errors/index.js";
 import { type DataType, MAX_PRECISION, T } from "../../types/index.js";
-import { cellText } from "../../values/csv/index.js";
-import { changesText } from "../../values/record/index.js";
+import { cellText } from "../../records/csv/index.js";
+import { changesText } from "../../records/common/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { cellsReader, type CsvLayout, dataRecords } from "./records.js";
 

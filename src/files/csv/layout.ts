@@ -1,9 +1,9 @@
 // How one CSV file is written. Options that the user set always hold; detection only fills in the others.
 import { showValue } from "../../errors/index.js";
-import { dialectOf } from "../../values/csv/index.js";
-import { encodingOf, encodingOption } from "../encoding.js";
+import { dialectOf } from "../../records/csv/index.js";
+import { encodingOf, encodingOption } from "../text/encoding.js";
 import type { LocalFile, ReadContext } from "../format.js";
-import { lineSepOption, readLines, readSample } from "../lines.js";
+import { lineSepOption, readLines, readSample } from "../text/lines.js";
 import { optionCall, showPath } from "../notices.js";
 import { detectQuoting, withDoubledQuotes } from "./quoting.js";
 import type { CsvLayout } from "./records.js";

@@ -1,8 +1,8 @@
 // Regular expressions for the CSV records that the engine reads as Spark does.
 import type { DataType } from "../../types/index.js";
-import { type Dialect, escapeRegExp } from "../../values/csv/index.js";
+import { type Dialect, escapeRegExp } from "../../records/csv/index.js";
 import type { ReadContext } from "../format.js";
-import { decimalPattern, plainDatetime, plainNumber, recordTest } from "../plain-values.js";
+import { decimalPattern, plainDatetime, plainNumber, recordTest } from "../records/plain-values.js";
 
 /** Stands for a column that may hold any text. */
 export const ANY_TEXT = Symbol("any text");

@@ -1,6 +1,6 @@
 // Finds how a file escapes quotes, and whether its cells hold line breaks. Either may first show on its last line.
-import { CellSplitter, type Dialect, escapeRegExp } from "../../values/csv/index.js";
-import type { TextRecord } from "../lines.js";
+import { CellSplitter, type Dialect, escapeRegExp } from "../../records/csv/index.js";
+import type { TextRecord } from "../text/lines.js";
 
 /** An escape that has this many more faults than the other is not tried further. */
 const DECISIVE_LEAD = 100;

@@ -2,11 +2,11 @@
 import { type Csv, type CsvColumn, type Relation, renew } from "../../plan/index.js";
 import type { Struct } from "../../types/index.js";
 import type { FileScan, FormatReader, LocalFile, OpenFile, ReadContext } from "../format.js";
-import { perFile } from "../local-files.js";
-import { MalformedRecords } from "../malformed.js";
-import { RecordColumns, tableOf } from "../record-columns.js";
-import { rowStream } from "../row-stream.js";
-import { constantColumns, scanInGroups, suitsEngine } from "../scans.js";
+import { perFile } from "../listing/local-files.js";
+import { MalformedRecords } from "../records/malformed.js";
+import { RecordColumns, tableOf } from "../records/record-columns.js";
+import { rowStream } from "../records/row-stream.js";
+import { constantColumns, scanInGroups, suitsEngine } from "../records/scans.js";
 import { inferCsvSchema } from "./infer.js";
 import { layoutOf } from "./layout.js";
 import { csvRows } from "./rows.js";

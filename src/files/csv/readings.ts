@@ -1,8 +1,8 @@
 // Which spelling a column has. It is taken only if it is the one reading that all the column's values allow.
 import { quoteName, showValue } from "../../errors/index.js";
 import { type DataType, isNumeric, T } from "../../types/index.js";
-import { cellText, type CsvInference } from "../../values/csv/index.js";
-import { changesText, type TextReader } from "../../values/record/index.js";
+import { cellText, type CsvInference } from "../../records/csv/index.js";
+import { changesText, type TextReader } from "../../records/common/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { cellsReader, type CsvLayout, dataRecords } from "./records.js";
 import type { Spelling } from "./spellings.js";

@@ -1,8 +1,8 @@
 // A CSV file's records: its lines, or with multiLine the runs of lines that quotes hold together.
-import { type Cell, CellSplitter, type Dialect, trimCell } from "../../values/csv/index.js";
-import type { FileEncoding } from "../encoding.js";
+import { type Cell, CellSplitter, type Dialect, trimCell } from "../../records/csv/index.js";
+import type { FileEncoding } from "../text/encoding.js";
 import type { LocalFile } from "../format.js";
-import { checkRecordLength, readLines, type TextRecord } from "../lines.js";
+import { checkRecordLength, readLines, type TextRecord } from "../text/lines.js";
 
 /** How one file is written: by the options, and by what detection found. */
 export interface CsvLayout {

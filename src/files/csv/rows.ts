@@ -1,12 +1,12 @@
 // From one file's records to the rows of a query.
 import { showValue } from "../../errors/index.js";
-import { type Cell, type CellReader, cellText, rowReader } from "../../values/csv/index.js";
+import { type Cell, type CellReader, cellText, rowReader } from "../../records/csv/index.js";
 import type { Value } from "../../values/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
-import type { MalformedRecords } from "../malformed.js";
+import type { MalformedRecords } from "../records/malformed.js";
 import { failedRead } from "../notices.js";
-import type { RecordColumns } from "../record-columns.js";
-import type { Stray } from "../rescue.js";
+import type { RecordColumns } from "../records/record-columns.js";
+import type { Stray } from "../records/rescue.js";
 import { cellsReader, dataRecords } from "./records.js";
 import type { FilePlan } from "./table.js";
 

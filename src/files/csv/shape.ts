@@ -1,5 +1,5 @@
 // Finds the separator and the header row in the first lines of a file.
-import { type Cell, CellSplitter, type Dialect } from "../../values/csv/index.js";
+import { type Cell, CellSplitter, type Dialect } from "../../records/csv/index.js";
 import { quoteTracker } from "./records.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];

@@ -1,10 +1,10 @@
 // The ways in which people write numbers and dates, each turned into the text that Spark reads.
 import type { Options } from "../../settings/options.js";
 import { type DataType, isDatetime, isIntegral, isNumeric } from "../../types/index.js";
-import type { Cell } from "../../values/csv/index.js";
+import type { Cell } from "../../records/csv/index.js";
 import { dateParser } from "../../values/date-pattern.js";
 import { formatLocalTime } from "../../values/index.js";
-import { numberMarks, patternOption } from "../../values/record/index.js";
+import { numberMarks, patternOption } from "../../records/common/index.js";
 import { optionCall } from "../notices.js";
 import type { CsvLayout } from "./records.js";
 

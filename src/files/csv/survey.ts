@@ -1,10 +1,10 @@
 // Goes through a file once, to learn whether the engine can scan it and which columns need JavaScript even so.
 import { isIntegral, isNumeric, type Struct } from "../../types/index.js";
-import { cellFault, type CellReader, cellText } from "../../values/csv/index.js";
-import type { Fault } from "../../values/record/index.js";
-import { UTF8 } from "../encoding.js";
+import { cellFault, type CellReader, cellText } from "../../records/csv/index.js";
+import type { Fault } from "../../records/common/index.js";
+import { UTF8 } from "../text/encoding.js";
 import type { LocalFile, ReadContext } from "../format.js";
-import type { TextRecord } from "../lines.js";
+import type { TextRecord } from "../text/lines.js";
 import { ANY_TEXT, type CellPattern, plainRecords } from "./plain.js";
 import { cellsReader, type CsvLayout, isDataRecord, rawRecords } from "./records.js";
 import { isPointOrThousands, POINT_OR_THOUSANDS } from "./spellings.js";

@@ -1,9 +1,9 @@
 // CSV files under one schema: what is learnt of each, and how its cells are read.
 import { isIntegral, isNumeric, type Struct } from "../../types/index.js";
-import { cellReader, textReader } from "../../values/csv/index.js";
-import { type TextReader, withoutMisreadings } from "../../values/record/index.js";
+import { cellReader, textReader } from "../../records/csv/index.js";
+import { type TextReader, withoutMisreadings } from "../../records/common/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
-import { perFile } from "../local-files.js";
+import { perFile } from "../listing/local-files.js";
 import { failedRead, optionCall, showPath } from "../notices.js";
 import { type Placement, placementOf } from "./header.js";
 import { plainCell } from "./plain.js";

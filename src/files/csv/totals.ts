@@ -1,8 +1,8 @@
 // A spreadsheet's last row often holds its totals, which a sum over the file would count a second time.
 import { showValue } from "../../errors/index.js";
-import { CellSplitter } from "../../values/csv/index.js";
+import { CellSplitter } from "../../records/csv/index.js";
 import type { LocalFile } from "../format.js";
-import { readTail } from "../lines.js";
+import { readTail } from "../text/lines.js";
 import { type Notices, showPath } from "../notices.js";
 import type { CsvLayout } from "./records.js";
 

@@ -1,7 +1,7 @@
 // The types of CSV columns: Spark's, and where values are read as meant, those that keep them.
 import { type DataType, T } from "../../types/index.js";
-import { cellText, CsvInference } from "../../values/csv/index.js";
-import { changedNumberStart, changesText } from "../../values/record/index.js";
+import { cellText, CsvInference } from "../../records/csv/index.js";
+import { changedNumberStart, changesText } from "../../records/common/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { showPath } from "../notices.js";
 import type { Placement } from "./header.js";

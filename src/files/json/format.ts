@@ -1,11 +1,11 @@
 import { AnalysisException } from "../../errors/index.js";
 import { containsType } from "../../types/index.js";
-import { jsonPrinter } from "../../values/json/index.js";
-import { encodingOption, UTF8 } from "../encoding.js";
+import { jsonPrinter } from "../../records/json/index.js";
+import { encodingOption, UTF8 } from "../text/encoding.js";
 import type { Format } from "../format.js";
-import { corruptOrdinalOf } from "../malformed.js";
-import { RESCUE_OPTIONS } from "../rescue.js";
-import { writeLines } from "../write-lines.js";
+import { corruptOrdinalOf } from "../records/malformed.js";
+import { RESCUE_OPTIONS } from "../records/rescue.js";
+import { writeLines } from "../text/write-lines.js";
 import { JsonFileReader } from "./reader.js";
 
 export const json: Format = {

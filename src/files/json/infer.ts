@@ -9,11 +9,11 @@ import {
   JsonSyntaxFault,
   mergeJsonTypes,
   type NameKey,
-} from "../../values/json/index.js";
-import { corruptColumnName, malformedRecord, type ParseMode } from "../../values/record/index.js";
+} from "../../records/json/index.js";
+import { corruptColumnName, malformedRecord, type ParseMode } from "../../records/common/index.js";
 import type { LocalFile, ReadContext } from "../format.js";
-import type { TextRecord } from "../lines.js";
-import { modeOf } from "../malformed.js";
+import type { TextRecord } from "../text/lines.js";
+import { modeOf } from "../records/malformed.js";
 import { showPath } from "../notices.js";
 import { plainLines } from "./plain.js";
 

@@ -1,9 +1,9 @@
 // Regular expressions for lines of JSON that hold a given type plainly, with their keys in the type's order.
 import type { DataType, Struct } from "../../types/index.js";
-import { escapeRegExp } from "../../values/csv/index.js";
-import { LONG_NUMBER } from "../../values/record/index.js";
+import { escapeRegExp } from "../../records/csv/index.js";
+import { LONG_NUMBER } from "../../records/common/index.js";
 import type { ReadContext } from "../format.js";
-import { decimalPattern, plainDatetime, plainNumber, recordTest } from "../plain-values.js";
+import { decimalPattern, plainDatetime, plainNumber, recordTest } from "../records/plain-values.js";
 
 const CHARACTERS = String.raw`[^"\\\0-\x1f]*`;
 const ESCAPE = String.raw`\\(?:["\\/bfnrt]|u(?:(?!0000|[dD][89a-fA-F])[\da-fA-F]{4}|[dD][89abAB][\da-fA-F]{2}\\u[dD][c-fC-F][\da-fA-F]{2}))`;

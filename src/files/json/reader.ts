@@ -15,14 +15,14 @@ import {
   type JsonSyntax,
   JsonSyntaxFault,
   jsonSyntaxOf,
-} from "../../values/json/index.js";
+} from "../../records/json/index.js";
 import type { FileScan, FormatReader, LocalFile, OpenFile, ReadContext } from "../format.js";
-import { perFile } from "../local-files.js";
-import { MalformedRecords } from "../malformed.js";
+import { perFile } from "../listing/local-files.js";
+import { MalformedRecords } from "../records/malformed.js";
 import { showPath } from "../notices.js";
-import { RecordColumns } from "../record-columns.js";
-import { rowStream } from "../row-stream.js";
-import { constantColumns, scanInGroups, suitsEngine } from "../scans.js";
+import { RecordColumns } from "../records/record-columns.js";
+import { rowStream } from "../records/row-stream.js";
+import { constantColumns, scanInGroups, suitsEngine } from "../records/scans.js";
 import { SchemaFinder } from "./infer.js";
 import { type JsonLayout, jsonRecords, layoutOf } from "./records.js";
 import { strayFinder } from "./strays.js";

@@ -1,6 +1,6 @@
 // A JSON file's records: its lines, the whole of it, or the values and array elements that it is made of.
-import { JsonParser, type JsonSyntax, JsonSyntaxFault } from "../../values/json/index.js";
-import { encodingOf, encodingOption, type FileEncoding } from "../encoding.js";
+import { JsonParser, type JsonSyntax, JsonSyntaxFault } from "../../records/json/index.js";
+import { encodingOf, encodingOption, type FileEncoding } from "../text/encoding.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import {
   checkRecordLength,
@@ -10,7 +10,7 @@ import {
   readText,
   readWholeText,
   type TextRecord,
-} from "../lines.js";
+} from "../text/lines.js";
 import { optionCall } from "../notices.js";
 import { ValueFinder } from "./value-finder.js";
 

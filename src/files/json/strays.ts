@@ -8,8 +8,8 @@ import {
   type JsonObject,
   type JsonReader,
   type NameKey,
-} from "../../values/json/index.js";
-import { jsonObjectOf, type Stray } from "../rescue.js";
+} from "../../records/json/index.js";
+import { jsonObjectOf, type Stray } from "../records/rescue.js";
 
 /** What of a value is left over, as JSON; undefined if all of it fits. */
 type Leftover = (node: JsonNode) => string | undefined;

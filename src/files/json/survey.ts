@@ -1,8 +1,8 @@
 // Goes through a file once, to learn whether the engine reads it as Spark does.
 import { containsType, type DataType, type Struct, T } from "../../types/index.js";
 import { Options } from "../../settings/options.js";
-import { isJsonObject, JsonInference, JsonParser, mergeJsonTypes } from "../../values/json/index.js";
-import { UTF8 } from "../encoding.js";
+import { isJsonObject, JsonInference, JsonParser, mergeJsonTypes } from "../../records/json/index.js";
+import { UTF8 } from "../text/encoding.js";
 import type { LocalFile, ReadContext } from "../format.js";
 import { plainLines } from "./plain.js";
 import { type JsonLayout, jsonRecords } from "./records.js";

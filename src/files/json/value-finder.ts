@@ -1,4 +1,4 @@
-import type { TextRecord } from "../lines.js";
+import type { TextRecord } from "../text/lines.js";
 
 /** Finds where values start and end by their brackets and quotes alone. A top-level array gives its elements. */
 export class ValueFinder {

@@ -3,8 +3,8 @@ import { notSupported } from "../../errors/index.js";
 import { build, type Relation } from "../../plan/index.js";
 import { containsType } from "../../types/index.js";
 import type { FileWrite, Format } from "../format.js";
-import { RESCUE_OPTIONS } from "../rescue.js";
-import { unknownCodec } from "../write-lines.js";
+import { RESCUE_OPTIONS } from "../records/rescue.js";
+import { unknownCodec } from "../text/write-lines.js";
 import { ParquetReader, SPARK_SCHEMA_KEY } from "./reader.js";
 
 const CODECS: ReadonlyMap<string, readonly [codec: ParquetWrite["compression"], extension: string]> = new Map(

@@ -16,11 +16,11 @@ import { throwIfCancelled } from "../../settings/run-scope.js";
 import { inParallel, PARALLEL_FETCHES } from "../../storage/index.js";
 import { type Field, type Struct, T, typeFromJson, withoutLengthLimits } from "../../types/index.js";
 import type { FileScan, FormatReader, LocalFile, OpenFile, ReadContext } from "../format.js";
-import { asRemote, contentKey } from "../local-files.js";
-import { valueWouldBeLost } from "../malformed.js";
-import { fileFacts } from "../metadata.js";
+import { asObject, contentKey } from "../listing/local-files.js";
+import { valueWouldBeLost } from "../records/malformed.js";
+import { fileFacts } from "../listing/metadata.js";
 import { failedRead } from "../notices.js";
-import { constantColumns, scanInGroups } from "../scans.js";
+import { constantColumns, scanInGroups } from "../records/scans.js";
 import { mergeTypes, storedColumn } from "./compatible.js";
 import { fits, rescuedColumn } from "./rescue.js";
 import { parquetSchema } from "./schema.js";
@@ -47,8 +47,8 @@ export class ParquetReader implements FormatReader {
     const unknown = files.filter((file) => !this.#footers.has(contentKey(file)));
     if (unknown.length === 0) return;
     const paths = await inParallel(unknown, PARALLEL_FETCHES, async (file) => {
-      const remote = asRemote(file);
-      return remote ? action.remoteFiles.footerOf(remote) : file.localPath;
+      const objectStore = asObject(file);
+      return objectStore ? action.excerpts.footerOf(objectStore) : file.localPath;
     });
     try {
       const footers = await readParquetFooters(action, paths);
@@ -103,7 +103,7 @@ export class ParquetReader implements FormatReader {
         kind: "parquet",
         bytes: files.reduce((sum, { size }) => sum + size, 0),
         files: files.map(({ localPath }) => localPath),
-        remote: storage.remote && { storage, tags: files.map(({ tag }) => tag) },
+        objectStore: storage.objectStore && { storage, tags: files.map(({ tag }) => tag) },
         columns,
         output: output.map(renew),
       };
@@ -157,7 +157,7 @@ export class ParquetReader implements FormatReader {
     wanted.fields.forEach(refuseCollation);
     return scanInGroups(scan, {
       keyOf: (file) =>
-        JSON.stringify([file.storage.remote?.id, this.#footers.get(contentKey(file))!.elements]),
+        JSON.stringify([file.storage.objectStore?.id, this.#footers.get(contentKey(file))!.elements]),
       byEngine: (files) =>
         this.context.rescue ? this.#rescuingScan(files, schema, scan) : this.#scan(files, wanted, scan),
     });

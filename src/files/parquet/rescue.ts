@@ -3,7 +3,7 @@ import { callFunction } from "../../functions/index.js";
 import { type Attribute, literal, type Typed } from "../../plan/index.js";
 import type { Settings } from "../../settings/settings.js";
 import { childTypes, type DataType, isNested, type Struct, T } from "../../types/index.js";
-import { RESCUED_PATH_KEY } from "../rescue.js";
+import { RESCUED_PATH_KEY } from "../records/rescue.js";
 import { widens } from "./compatible.js";
 
 /** JSON is written with milliseconds otherwise. */

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { type Call, type Literal, literal, replace, type Typed } from "../../plan/index.js";
 import { T } from "../../types/index.js";
 import { constantValue } from "../constant.js";
-import type { Evaluator, FunctionDefinition } from "../definition.js";
+import { entryOf, type Evaluator, type FunctionDefinition } from "../definition.js";
 
 export function newSeed(): Literal {
   return literal(randomBytes(8).readBigInt64LE(), T.long);
@@ -25,7 +25,7 @@ export function withoutNullSeed(args: readonly Typed[]): readonly Typed[] {
 
 /** Whether it is a random call that ends with its seed, so that the engine has yet to give it its rows in order. */
 export function isDraw(node: Typed): node is Call {
-  return node.kind === "call" && node.definition.parameters[node.args.length - 1]?.seed === true;
+  return node.kind === "call" && entryOf(node).parameters[node.args.length - 1]?.seed === true;
 }
 
 export function withNewSeeds(expression: Typed): Typed {
@@ -40,7 +40,8 @@ export function drawing(
 ): Pick<FunctionDefinition, "deterministic" | "lower"> {
   return {
     deterministic: false,
-    lower(args, { call: { definition }, script, type }) {
+    lower(args, { call, script, type }) {
+      const definition = entryOf(call);
       const seed = args[definition.parameters.length - 1];
       const next = start(BigInt((seed.constant ?? 0) as number | bigint));
       const others = args.filter((arg) => arg !== seed);

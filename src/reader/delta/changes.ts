@@ -17,8 +17,9 @@ import {
   TableDefinition,
   versionsFrom,
 } from "../../delta/index.js";
+import type { ScanRequest, Source } from "../../engine/index.js";
 import { AnalysisException, UnsupportedOperationException } from "../../errors/index.js";
-import { attributesOf, build, type Relation, type ScanRequest, type Source } from "../../plan/index.js";
+import { attributesOf, build, type Relation } from "../../plan/index.js";
 import { type Struct, T } from "../../types/index.js";
 import { type PartColumn, scanParts, tableColumns } from "./parts.js";
 import { snapshotFor, versionKey } from "./scan.js";

@@ -12,6 +12,7 @@ import {
   rowsExcept,
   type Snapshot,
 } from "../../delta/index.js";
+import type { ScanRequest } from "../../engine/index.js";
 import { callFunction } from "../../functions/index.js";
 import {
   type Attribute,
@@ -22,7 +23,6 @@ import {
   type ParquetColumn,
   type Relation,
   renew,
-  type ScanRequest,
   schemaOf,
 } from "../../plan/index.js";
 import type { Settings } from "../../settings/settings.js";
@@ -66,7 +66,7 @@ async function markedRows(log: DeltaLog, { only, except }: FilePart): Promise<Ro
   return only ? rowsExcept(await readDeletionVector(log, only), excluded) : excluded;
 }
 
-/** Each part's marked rows in turn. Remote vectors are read several at a time. */
+/** Each part's marked rows in turn. Vectors in an object store are read several at a time. */
 async function* markedRowsOf(log: DeltaLog, parts: readonly FilePart[]): AsyncGenerator<RowSet> {
   const width = readingWidth(log.storage);
   for (let start = 0; start < parts.length; start += width)
@@ -116,7 +116,7 @@ function wholeFiles<Part extends FilePart>(
     kind: "parquet",
     bytes: parts.reduce((sum, { file }) => sum + (file.size ?? 0), 0),
     files: parts.map(({ file }) => snapshot.pathOf(file)),
-    remote: storage.remote && { storage },
+    objectStore: storage.objectStore && { storage },
     columns: columns.map(({ source }) =>
       typeof source === "function" ? { from: "file", values: parts.map((part) => source(part)) } : source,
     ),

@@ -1,15 +1,15 @@
 import { AnalysisException } from "../../errors/index.js";
 import type { Relation } from "../../plan/index.js";
-import type { SessionState } from "../../session/state.js";
 import type { Options } from "../../settings/options.js";
 import type { Location } from "../../storage/index.js";
+import type { ReadHost } from "../host.js";
 import { asksForChanges, feedRelation, warnOfIdleBounds } from "./feed-options.js";
 import { snapshotRelation } from "./scan.js";
 import { resolveVersion } from "./time-travel.js";
 
 /** What a batch read of a Delta table gives: its latest rows, those of an earlier version, or its changes. */
 export async function deltaRelation(
-  { settings }: SessionState,
+  { settings }: ReadHost,
   location: Location,
   options: Options,
 ): Promise<Relation> {

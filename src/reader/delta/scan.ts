@@ -8,17 +8,9 @@ import {
   type Snapshot,
   type Transaction,
 } from "../../delta/index.js";
-import type { Action } from "../../engine/index.js";
+import type { Action, ScanRequest, Source } from "../../engine/index.js";
 import { AnalysisException } from "../../errors/index.js";
-import {
-  type Attribute,
-  attributesOf,
-  build,
-  type Relation,
-  type ScanRequest,
-  type Source,
-  type Typed,
-} from "../../plan/index.js";
+import { type Attribute, attributesOf, build, type Relation, type Typed } from "../../plan/index.js";
 import { canonicalPath } from "../../storage/index.js";
 import type { Struct } from "../../types/index.js";
 import { scanParts, tableColumns } from "./parts.js";
@@ -82,9 +74,9 @@ async function openFiles(
   const selected = [...values, ...extras(origin)].map((column) => build.named(column, "column"));
   const columns = [...tableColumns(snapshot, output, request), ...origin.columns];
   const matching = await skipFiles(snapshot, files, output, filters, action);
-  // The engine stops early by itself, but remote files are fetched before it starts.
+  // The engine stops early by itself, but objects are fetched before it starts.
   const wanted = new Set(
-    snapshot.log.storage.remote && limit < Infinity ? enoughFor(limit, matching) : matching,
+    snapshot.log.storage.objectStore && limit < Infinity ? enoughFor(limit, matching) : matching,
   );
   reader?.readFiles([...wanted], partitionPredicate(snapshot, output, filters, action.settings));
   const parts = files.flatMap((file, position) =>
@@ -111,21 +103,22 @@ export function scanFiles(snapshot: Snapshot, files: readonly AddFile[], scan: F
       rowCommitVersion && origin.rowCommitVersion(),
       metadata && origin.metadata(metadata.type as Struct),
     ].filter((expression) => expression !== undefined);
+  const source: Source = {
+    description: `delta ${snapshot.log.root} (version ${snapshot.version})`,
+    open: (request) => openFiles(snapshot, files, output.length, request, extras),
+  };
   return {
     kind: "scan",
     output: [...output, fileIndex, rowIndex, rowId, rowCommitVersion, metadata].filter(
       (attribute) => attribute !== undefined,
     ),
-    source: {
-      description: `delta ${snapshot.log.root} (version ${snapshot.version})`,
-      open: (request) => openFiles(snapshot, files, output.length, request, extras),
-    },
+    source,
   };
 }
 
 /** The one version of a table that an action sees. A write must start its transaction from this too. */
 export function snapshotFor(log: DeltaLog, action: Action, known?: Snapshot): Promise<Snapshot> {
-  return action.once(`delta:${log.storage.remote?.id}:${log.root}`, async () => known ?? log.latest());
+  return action.once(`delta:${log.storage.objectStore?.id}:${log.root}`, async () => known ?? log.latest());
 }
 
 /** Tells a version from every other, also of a table that was made in the same place. */

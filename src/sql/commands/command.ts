@@ -1,5 +1,4 @@
 // Statements that are no query, as data.
-import type { ViewSchemaMode } from "../../catalog/index.js";
 import type { Expression, Plan, TablePlan } from "../../plan/index.js";
 import type { DataType, Struct } from "../../types/index.js";
 
@@ -247,3 +246,6 @@ export type Statement =
   | { readonly kind: "reset"; readonly key?: string };
 
 export type StatementOf<Kind> = Extract<Statement, { kind: Kind }>;
+
+/** How a view meets a change of what it reads, as in WITH SCHEMA. The default is COMPENSATION. */
+export type ViewSchemaMode = "BINDING" | "COMPENSATION" | "TYPE EVOLUTION" | "EVOLUTION";

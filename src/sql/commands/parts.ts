@@ -1,10 +1,9 @@
 // Pieces that several commands share.
-import type { ViewSchemaMode } from "../../catalog/index.js";
 import { notSupported, showValue } from "../../errors/index.js";
 import type { Plan } from "../../plan/index.js";
 import { readDataType } from "../../types/index.js";
 import type { Parser } from "../parser.js";
-import type { ColumnDefinition, Name, Properties } from "./command.js";
+import type { ColumnDefinition, Name, Properties, ViewSchemaMode } from "./command.js";
 
 const RESERVED_PROPERTIES = {
   TABLE: ["external", "location", "owner", "provider"],

@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import type { GetObjectCommandOutput } from "@aws-sdk/client-s3";
 import { notSupported, SparkException } from "../../errors/index.js";
 import { currentScope } from "../../settings/run-scope.js";
-import type { ByteRange, FileEnd, Remote } from "../storage.js";
+import type { ByteRange, FileEnd, ObjectStore } from "../storage.js";
 import type { Client } from "./client.js";
 import { brokenReply, isMissingObject, statusOf } from "./errors.js";
 
@@ -44,7 +44,7 @@ function unreadable(path: string, error: unknown): unknown {
   return new SparkException("FAILED_READ_FILE.NO_HINT", message, details);
 }
 
-export class Downloads implements Remote {
+export class Downloads implements ObjectStore {
   readonly id = randomUUID();
 
   constructor(private readonly client: Client) {}
@@ -94,7 +94,7 @@ export class Downloads implements Remote {
     );
   }
 
-  download(...[path, range, tag, take]: Parameters<Remote["download"]>): Promise<void> {
+  download(...[path, range, tag, take]: Parameters<ObjectStore["download"]>): Promise<void> {
     const abortSignal = currentScope()?.signal;
     const end = range.offset + range.length;
     let offset = range.offset;

@@ -19,7 +19,7 @@ import { upload } from "./upload.js";
 const MAX_STORAGES = 64;
 
 class S3Storage implements Storage {
-  readonly remote: Downloads;
+  readonly objectStore: Downloads;
   readonly #client: Client;
   readonly #config: S3Config;
   readonly #deletions: Deletions;
@@ -30,7 +30,7 @@ class S3Storage implements Storage {
     this.#client = new Client(config);
     this.#config = config;
     this.#deletions = new Deletions(this.#client, config.deletesInBatches);
-    this.remote = new Downloads(this.#client);
+    this.objectStore = new Downloads(this.#client);
   }
 
   list(folder: string, after = "", limit = Infinity): Promise<Entry[]> {
@@ -46,7 +46,7 @@ class S3Storage implements Storage {
   }
 
   read(path: string, range?: ByteRange): Promise<Uint8Array | undefined> {
-    return this.remote.read(path, range);
+    return this.objectStore.read(path, range);
   }
 
   /** The probe goes beside the first file that is changed, since the keys may allow no other place. */

@@ -2,7 +2,13 @@
 import type { Call } from "../../../plan/index.js";
 import { integerRange, isIntegral } from "../../../types/index.js";
 import { digitCount, pow10, roundExact, type Value } from "../../../values/index.js";
-import { defineFunction, type FunctionDefinition, type Lowering, type Operand } from "../../definition.js";
+import {
+  defineFunction,
+  entryOf,
+  type FunctionDefinition,
+  type Lowering,
+  type Operand,
+} from "../../definition.js";
 import { asType, literalSql } from "../../representation.js";
 import { type Sql, sql } from "../../sql.js";
 import { integerOverflow } from "./errors.js";
@@ -17,7 +23,7 @@ const parameters = [{ name: "col", type: "numeric" }] as const;
 function guardExtremes(value: Operand, result: Sql, lowering: Lowering): Sql {
   const { type, ansi, fail, script, call } = lowering;
   if (type.kind === "decimal" && type.precision > NEGATED_DIGITS) {
-    const exact = script([value], type, call.definition.evaluate!(call));
+    const exact = script([value], type, entryOf(call).evaluate!(call));
     const limit = literalSql(pow10(NEGATED_DIGITS), type);
     return sql`CASE WHEN abs(${value}) >= ${limit} THEN ${exact} ELSE ${result} END`;
   }

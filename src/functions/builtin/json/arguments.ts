@@ -11,9 +11,15 @@ import {
   type Parsed,
   parseMode,
   withoutField,
-} from "../../../values/record/index.js";
+} from "../../../records/common/index.js";
 import { constantValue } from "../../constant.js";
-import type { Analysis, Evaluator, FunctionDefinition, Parameter } from "../../definition.js";
+import {
+  type Analysis,
+  entryOf,
+  type Evaluator,
+  type FunctionDefinition,
+  type Parameter,
+} from "../../definition.js";
 
 export const OPTIONS: Parameter = { name: "options", type: "any", optional: true };
 
@@ -85,7 +91,7 @@ export function inParseMode(
 export const ON_FIRST_ARGUMENT: Pick<FunctionDefinition, "display" | "lower" | "sqlOnly"> = {
   sqlOnly: true,
   display: ([first], { name }) => `${name}(${first})`,
-  lower: ([first], { call, type, script }) => script([first], type, call.definition.evaluate!(call)),
+  lower: ([first], { call, type, script }) => script([first], type, entryOf(call).evaluate!(call)),
 };
 
 export function requireConstantText(arg: Typed, { mismatch }: Analysis): void {

@@ -10,7 +10,7 @@ import {
   dialectOf,
   rowReader,
   textReader,
-} from "../../../values/csv/index.js";
+} from "../../../records/csv/index.js";
 import type { Value } from "../../../values/index.js";
 import { defineFunction, type FunctionDefinition } from "../../definition.js";
 import {

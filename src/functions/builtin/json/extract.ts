@@ -9,7 +9,7 @@ import {
   JsonSyntaxFault,
   parseJsonPath,
   selectJson,
-} from "../../../values/json/index.js";
+} from "../../../records/json/index.js";
 import { defineFunction, type FunctionDefinition, type Parameter } from "../../definition.js";
 import { rememberLast } from "../../remember-last.js";
 import { alwaysNullable } from "../signatures.js";

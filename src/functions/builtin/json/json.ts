@@ -9,8 +9,8 @@ import {
   JsonReader,
   JsonSyntaxFault,
   jsonSyntaxOf,
-} from "../../../values/json/index.js";
-import { malformedRecord } from "../../../values/record/index.js";
+} from "../../../records/json/index.js";
+import { malformedRecord } from "../../../records/common/index.js";
 import { type Analysis, defineFunction, type FunctionDefinition } from "../../definition.js";
 import {
   checkParsing,

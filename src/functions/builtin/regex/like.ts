@@ -3,7 +3,7 @@ import { AnalysisException, showValue } from "../../../errors/index.js";
 import type { Typed } from "../../../plan/index.js";
 import { T } from "../../../types/index.js";
 import { constantValue } from "../../constant.js";
-import { defineFunction, type FunctionDefinition } from "../../definition.js";
+import { defineFunction, entryOf, type FunctionDefinition } from "../../definition.js";
 import { sql } from "../../sql.js";
 import { stringParameter } from "../signatures.js";
 
@@ -93,7 +93,7 @@ export const likeFunctions: readonly FunctionDefinition[] = [
       const escape = (args[2]?.constant as string | undefined) ?? BACKSLASH;
       const native = sql`(${text} LIKE ${typeof pattern.constant === "string" ? pattern.constant : pattern})`;
       if (typeof pattern.constant === "string" && !pattern.constant.includes(escape)) return native;
-      const escaped = script(args, T.boolean, call.definition.evaluate!(call));
+      const escaped = script(args, T.boolean, entryOf(call).evaluate!(call));
       return sql`CASE WHEN contains(${pattern}, ${escape}) THEN ${escaped} ELSE ${native} END`;
     },
     evaluate:

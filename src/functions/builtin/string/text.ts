@@ -1,7 +1,7 @@
 // What the string functions share. Spark counts in code points, where JavaScript counts in UTF-16 units.
 import type { Typed } from "../../../plan/index.js";
 import { T } from "../../../types/index.js";
-import type { Lowering, Operand } from "../../definition.js";
+import { entryOf, type Lowering, type Operand } from "../../definition.js";
 import { type Sql, sql } from "../../sql.js";
 
 export const MAX_INT = 2 ** 31 - 1;
@@ -44,7 +44,7 @@ export function atLeast(value: Sql, least: number): Sql {
 /** `native` for the rows where `exact` holds, and the entry's own `evaluate` for the rest. */
 export function nativeWhere(exact: Sql, native: Sql, args: readonly Operand[], lowering: Lowering): Sql {
   const { call, type, script } = lowering;
-  const { evaluate, acceptsNull } = call.definition;
+  const { evaluate, acceptsNull } = entryOf(call);
   const fallback = script(args, type, evaluate!(call), { acceptsNull });
   return sql`CASE WHEN NOT (${exact}) THEN ${fallback} ELSE ${native} END`;
 }

@@ -1,0 +1,838 @@
+// PySpark's DataFrame. This file is its documented surface; the work is done in `frame`.
+import type { Table } from "apache-arrow";
+import { tableOf } from "../arrow/index.js";
+import {
+  bindArguments,
+  type ByKeyword,
+  Column,
+  columnExpressions,
+  type ColumnOrName,
+  type Columns,
+  conditionExpression,
+  type Dict,
+  dictEntries,
+  isGiven,
+  requireBoolean,
+  requireFunction,
+  requireInteger,
+  requireString,
+  requireStrings,
+  soleArgument,
+  spread,
+  textExpression,
+  viewName,
+} from "../column/index.js";
+import { cache, isCached, uncache } from "../engine/index.js";
+import { escapeControls, notSupported, wrongArgumentType } from "../errors/index.js";
+import {
+  cubeSets,
+  type Expression,
+  literal,
+  type Plan,
+  type Relation,
+  resolved,
+  rollupSets,
+  schemaOf,
+} from "../plan/index.js";
+import { DataStreamWriter } from "./data-stream-writer.js";
+import { DataFrameNaFunctions } from "./missing-values.js";
+import type { SparkSession } from "./spark-session.js";
+import type { SessionState } from "./state.js";
+import { type DataType, forUser, type Metadata, type Schema, T, treeString } from "../types/index.js";
+import type { Row } from "../values/index.js";
+import {
+  checkpoint,
+  collectBatches,
+  collectRows,
+  countRows,
+  lastRows,
+  lendRows,
+  streamRows,
+} from "../frame/actions.js";
+import {
+  dropColumns,
+  matchingColumns,
+  ownColumn,
+  withColumns,
+  withColumnsRenamed,
+  withMetadata,
+  withNames,
+} from "../frame/columns.js";
+import { isStreaming, needsState, refuseStreaming } from "../streaming/index.js";
+import { DataFrameWriter } from "../writer/data-frame-writer.js";
+import { parseTableName } from "../sql/index.js";
+import { MergeIntoWriter } from "./merge-into-writer.js";
+import { DataFrameWriterV2 } from "../writer/data-frame-writer-v2.js";
+import { join, setOperation } from "../frame/combine.js";
+import { conform } from "../frame/conform.js";
+import { type DanfoFrame, toDanfo } from "../frame/danfo.js";
+import { planDigest } from "../frame/digest.js";
+import { explainString } from "../frame/explain.js";
+import { type Aggregates, GroupedData } from "./grouped-data.js";
+import { JsonLines } from "./json-lines.js";
+import { type BatchFunction, mapInArrow } from "../frame/map-in-arrow.js";
+import type { DropArguments, FillArguments, ReplaceArguments } from "../frame/missing-values.js";
+import { type Observation, observe } from "../frame/observation.js";
+import { transpose, unpivot, type UnpivotArguments } from "../frame/reshape.js";
+import {
+  dropDuplicates,
+  groupingSets,
+  hinted,
+  keyExpressions,
+  partitioned,
+  sortRows,
+} from "../frame/rows.js";
+import { randomSplit, sample } from "../frame/sampling.js";
+import { showString } from "../frame/show.js";
+import {
+  type CorrArguments,
+  DataFrameStatFunctions,
+  type FrequentArguments,
+  type PairArguments,
+  type QuantileArguments,
+  type Quantiles,
+  type SampleByArguments,
+} from "./statistics.js";
+import { StorageLevel } from "../frame/storage-level.js";
+import { DESCRIBE, summarize, SUMMARY } from "../frame/summary.js";
+import { unionByName } from "../frame/union-by-name.js";
+
+type Names = readonly (string | readonly string[])[];
+/** A number is a column's position, from 1. */
+type Keys = readonly (ColumnOrName | number | readonly (ColumnOrName | number)[])[];
+type SortKeys = Keys | readonly [...Keys, { ascending?: boolean | readonly boolean[] }];
+type Partitioning = readonly (Columns[number] | number | { numPartitions: number })[];
+type JoinOn = string | Column | readonly string[] | readonly Column[] | null;
+
+function requireFrame(given: unknown): DataFrame {
+  const other = soleArgument("other", given);
+  if (other instanceof DataFrame) return other;
+  throw wrongArgumentType("other", other instanceof Promise ? "an awaited DataFrame" : "a DataFrame", other);
+}
+
+/** A lazy, immutable table. Transformations are checked at once; actions run the query and are awaited. */
+export class DataFrame {
+  /** @internal */
+  readonly session: SessionState;
+  /** @internal */
+  readonly relation: Relation;
+
+  /** @internal */
+  constructor(session: SessionState, relation: Relation) {
+    this.session = session;
+    this.relation = relation;
+  }
+
+  /** @internal */
+  get plan(): Plan {
+    return resolved(this.relation);
+  }
+
+  /** @internal */
+  over(relation: Relation): this {
+    return new DataFrame(this.session, relation) as this;
+  }
+
+  /** @internal */
+  derive(plan: Plan): this {
+    return this.over(this.session.analyze(plan));
+  }
+
+  /** @internal */
+  project(items: readonly Expression[]): this {
+    return this.derive({ kind: "select", input: this.plan, items });
+  }
+
+  // What the frame is
+
+  /** The columns' names, types and nullability, as a copy. */
+  get schema(): Schema {
+    return forUser(schemaOf(this.relation.output));
+  }
+
+  /** The columns' names, in order. */
+  get columns(): string[] {
+    return this.relation.output.map(({ name }) => name);
+  }
+
+  /** Each column's name and type, such as `["id", "bigint"]`. */
+  get dtypes(): [name: string, type: string][] {
+    return this.relation.output.map(({ name, type }) => [name, type.simpleString()]);
+  }
+
+  /** The session that made the frame. */
+  get sparkSession(): SparkSession {
+    return this.session.owner;
+  }
+
+  /** Whether it comes from `spark.readStream`. */
+  get isStreaming(): boolean {
+    return isStreaming(this.relation);
+  }
+
+  /** Whether the rows are in memory already, so that `collect` runs no query. */
+  isLocal(): boolean {
+    return this.relation.kind === "local";
+  }
+
+  /** Prints the analysed plan, in every mode: how to run it is left to the engine. */
+  explain(_extended?: boolean | string | { extended?: boolean; mode?: string }, _mode?: string): void {
+    console.log(explainString(this.relation));
+  }
+
+  /** True only if both frames give the same rows. It may be false for two that do. */
+  sameSemantics(other: DataFrame): boolean {
+    return planDigest(this.relation).equals(planDigest(requireFrame(other).relation));
+  }
+
+  /** Equal for frames with `sameSemantics`, within one process. */
+  semanticHash(): number {
+    return planDigest(this.relation).readInt32BE();
+  }
+
+  /** The URIs of the files that the frame reads. */
+  inputFiles(): Promise<string[]> {
+    return this.session.backend.inputFiles(this.relation);
+  }
+
+  /** Prints the schema as a tree, `level` deep or whole. */
+  printSchema(level?: number | { level?: number }): void {
+    const given = bindArguments("printSchema", ["level"], [level]).level;
+    console.log(treeString(this.schema, requireInteger("level", given ?? 0)));
+  }
+
+  /** The columns and their types. It runs no query. */
+  toString(): string {
+    return `DataFrame[${this.dtypes.map((column) => column.join(": ")).join(", ")}]`;
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return escapeControls(this.toString());
+  }
+
+  // Columns
+
+  /** PySpark's `df["name"]`: this frame's own column, which stays apart from a namesake after a join. */
+  col(name: string): Column {
+    return ownColumn(this, name);
+  }
+
+  /** The columns whose names match a Java regular expression in backticks, for `select`. */
+  colRegex(colName: string): Column {
+    return matchingColumns(this, requireString("colName", colName));
+  }
+
+  /** A column that `*` leaves out, such as a file's `_metadata`. */
+  metadataColumn(colName: string): Column {
+    return this.col(colName);
+  }
+
+  /** A string is a column's name, or `*`. For SQL, use `selectExpr`. */
+  select(...cols: Columns): DataFrame {
+    return this.project(columnExpressions(cols));
+  }
+
+  /** `select` with SQL expressions, such as `"id * 2 AS twice"`. */
+  selectExpr(...exprs: Names): DataFrame {
+    return this.project(requireStrings("expr", spread(exprs)).map(textExpression));
+  }
+
+  /** Adds a column, or replaces the one of that name. */
+  withColumn(colName: string, col: Column): DataFrame;
+  withColumn(...args: ByKeyword<{ colName: string; col: Column }>): DataFrame;
+  withColumn(...args: unknown[]): DataFrame {
+    const { colName, col } = bindArguments("withColumn", ["colName", "col"], args);
+    return withColumns(this, [[colName as string, col]]);
+  }
+
+  /** Adds or replaces several columns. Each sees the frame as it was. */
+  withColumns(colsMap: Dict<Column>): DataFrame {
+    return withColumns(this, dictEntries("colsMap", colsMap));
+  }
+
+  /** Does nothing if no column has the name. */
+  withColumnRenamed(existing: string, newName: string): DataFrame;
+  withColumnRenamed(...args: ByKeyword<{ existing: string; new: string }>): DataFrame;
+  withColumnRenamed(...args: unknown[]): DataFrame {
+    const given = bindArguments("withColumnRenamed", ["existing", "new"], args);
+    return withColumnsRenamed(this, [[given.existing as string, given.new]]);
+  }
+
+  /** Renames columns one after another, from each key to its value. */
+  withColumnsRenamed(colsMap: Dict<string>): DataFrame {
+    return withColumnsRenamed(this, dictEntries("colsMap", colsMap));
+  }
+
+  /** Replaces a column's metadata, such as its `comment`. */
+  withMetadata(columnName: string, metadata: Metadata): DataFrame {
+    return withMetadata(
+      this,
+      requireString("columnName", columnName),
+      Object.fromEntries(dictEntries("metadata", metadata)) as Metadata,
+    );
+  }
+
+  /** Columns that the frame does not have are ignored. After a join, `drop(other.col("id"))` drops just that one. */
+  drop(...cols: Columns): DataFrame {
+    return dropColumns(this, spread(cols));
+  }
+
+  /** Renames all columns, by position. */
+  toDF(...cols: Names): DataFrame {
+    return withNames(this, spread(cols));
+  }
+
+  /** Finds the schema's columns and nested fields by name, and casts them. One that the frame lacks is null. */
+  to(schema: DataType | string): DataFrame {
+    return conform(this, soleArgument("schema", schema));
+  }
+
+  /** Names the frame, so that `F.col("name.column")` finds its columns. */
+  alias(alias: string): DataFrame {
+    return this.derive({ kind: "alias", input: this.plan, name: requireString("alias", alias) });
+  }
+
+  /** Applies a function of frames, so that it reads as part of a chain. */
+  transform<Rest extends unknown[]>(
+    func: (frame: DataFrame, ...args: Rest) => DataFrame,
+    ...args: Rest
+  ): DataFrame {
+    const result: unknown = requireFunction("func", func)(this, ...args);
+    if (result instanceof DataFrame) return result;
+    throw wrongArgumentType("func", "a function that returns a DataFrame", result);
+  }
+
+  /**
+   * Runs a function over the rows as Arrow batches. Those that it gives back, of any length, are read under `schema` by position.
+   *
+   * @example
+   * df.mapInArrow(async function* (batches) {
+   *   for await (const batch of batches) yield batch.select(["id"]);
+   * }, "id long");
+   */
+  mapInArrow(func: BatchFunction, schema: DataType | string): DataFrame;
+  mapInArrow(
+    ...args: ByKeyword<{ func: BatchFunction; schema: DataType | string; barrier: boolean }>
+  ): DataFrame;
+  mapInArrow(...args: unknown[]): DataFrame {
+    const { func, schema } = bindArguments("mapInArrow", ["func", "schema", "barrier", "profile"], args);
+    this.session.refuseIfRemote(
+      "mapInArrow()",
+      "The server cannot run JavaScript. Use toLocalIterator() or toArrow().",
+    );
+    if (this.isStreaming) throw notSupported("mapInArrow() on a stream", "Call it inside foreachBatch().");
+    return mapInArrow(this, func as BatchFunction, schema);
+  }
+
+  // Rows
+
+  /** Keeps the rows for which the condition is true; null is not true. A string is SQL. */
+  filter(condition: Column | string): DataFrame {
+    return this.derive({ kind: "filter", input: this.plan, condition: conditionExpression(condition) });
+  }
+
+  /** The same as `filter`. */
+  where(condition: Column | string): DataFrame {
+    return this.filter(condition);
+  }
+
+  /** Sorts ascending with nulls first, unless a Column says otherwise, as `F.desc("id")` does. */
+  orderBy(...cols: SortKeys): DataFrame {
+    return sortRows(this, cols);
+  }
+
+  /** The same as `orderBy`. */
+  sort(...cols: SortKeys): DataFrame {
+    return sortRows(this, cols);
+  }
+
+  /** The same as `orderBy`: a frame is one partition. */
+  sortWithinPartitions(...cols: SortKeys): DataFrame {
+    return sortRows(this, cols);
+  }
+
+  /** Keeps the first `num` rows. */
+  limit(num: number): DataFrame {
+    return this.derive({
+      kind: "limit",
+      input: this.plan,
+      limit: literal(requireInteger("num", num), T.int),
+    });
+  }
+
+  /** Skips the first `num` rows. */
+  offset(num: number): DataFrame {
+    return this.derive({
+      kind: "limit",
+      input: this.plan,
+      offset: literal(requireInteger("num", num), T.int),
+    });
+  }
+
+  /** Drops the rows that repeat an earlier one. */
+  distinct(): DataFrame {
+    return this.derive({ kind: "distinct", input: this.plan });
+  }
+
+  /** Keeps one row for each value of `subset`: the first, if an `orderBy` comes directly before. */
+  dropDuplicates(subset?: readonly string[] | null | { subset?: readonly string[] }): DataFrame {
+    return dropDuplicates(this, bindArguments("dropDuplicates", ["subset"], [subset]).subset);
+  }
+
+  /** Refused: it needs a stream that keeps state. */
+  dropDuplicatesWithinWatermark(_subset?: readonly string[]): never {
+    throw needsState("dropDuplicatesWithinWatermark");
+  }
+
+  /** Checks the column and changes nothing: only stateful streaming operators heed a watermark. */
+  withWatermark(eventTime: string, _delayThreshold: string): DataFrame {
+    this.col(eventTime);
+    return this;
+  }
+
+  /** The same as `dropDuplicates`. */
+  drop_duplicates(subset?: readonly string[] | null | { subset?: readonly string[] }): DataFrame {
+    return this.dropDuplicates(subset);
+  }
+
+  /** About `fraction` of the rows. A seed picks the rows that Spark picks from one partition. */
+  sample(fraction: number, seed?: number): DataFrame;
+  sample(withReplacement: boolean, fraction: number, seed?: number): DataFrame;
+  sample(...args: ByKeyword<{ withReplacement: boolean; fraction: number; seed: number }>): DataFrame;
+  sample(...args: unknown[]): DataFrame {
+    return sample(this, args);
+  }
+
+  /** Deals each row to one of several frames, with chances in proportion to `weights`. */
+  randomSplit(weights: readonly number[], seed?: number): DataFrame[];
+  randomSplit(...args: ByKeyword<{ weights: readonly number[]; seed: number }>): DataFrame[];
+  randomSplit(...args: unknown[]): DataFrame[] {
+    const { weights, seed } = bindArguments("randomSplit", ["weights", "seed"], args);
+    return randomSplit(this, weights, seed);
+  }
+
+  // Missing values
+
+  /** Drops, fills or replaces missing values. */
+  get na(): DataFrameNaFunctions {
+    return new DataFrameNaFunctions(this);
+  }
+
+  /** The same as {@link DataFrameNaFunctions.drop | na.drop}. */
+  dropna(...args: DropArguments): DataFrame {
+    return this.na.drop(...args);
+  }
+
+  /** The same as {@link DataFrameNaFunctions.fill | na.fill}. */
+  fillna(...args: FillArguments): DataFrame {
+    return this.na.fill(...args);
+  }
+
+  /** The same as {@link DataFrameNaFunctions.replace | na.replace}. */
+  replace(...args: ReplaceArguments): DataFrame {
+    return this.na.replace(...args);
+  }
+
+  // Two frames
+
+  /**
+   * Joins on columns that both sides name alike, which then appear once, or on a condition.
+   * `how` is inner (the default), left, right, full, semi, anti or cross.
+   */
+  join(other: DataFrame, on?: JoinOn, how?: string): DataFrame;
+  join(...args: ByKeyword<{ other: DataFrame; on: JoinOn; how: string }>): DataFrame;
+  join(...args: unknown[]): DataFrame {
+    const { other, on, how } = bindArguments("join", ["other", "on", "how"], args);
+    return join(this, requireFrame(other), on, how);
+  }
+
+  /** Every row of this frame with every row of the other. */
+  crossJoin(other: DataFrame): DataFrame {
+    return join(this, requireFrame(other), null, "cross");
+  }
+
+  /** A join whose right side may use this frame's columns, through `F.col(name).outer()`. */
+  lateralJoin(other: DataFrame, on?: Column | null, how?: string): DataFrame;
+  lateralJoin(...args: ByKeyword<{ other: DataFrame; on: Column | null; how: string }>): DataFrame;
+  lateralJoin(...args: unknown[]): DataFrame {
+    const { other, on, how } = bindArguments("lateralJoin", ["other", "on", "how"], args);
+    return join(this, requireFrame(other), on, how, true);
+  }
+
+  /** This frame's one value, as a subquery in another frame. */
+  scalar(): Column {
+    return new Column({ kind: "subquery", form: "scalar", plan: this.plan, values: [] });
+  }
+
+  /** Whether this frame has a row, as a subquery in another frame. */
+  exists(): Column {
+    return new Column({ kind: "subquery", form: "exists", plan: this.plan, values: [] });
+  }
+
+  /** Matches columns by position and keeps duplicates. */
+  union(other: DataFrame): DataFrame {
+    return setOperation("union", "all", this, requireFrame(other));
+  }
+
+  /** The same as `union`. */
+  unionAll(other: DataFrame): DataFrame {
+    return this.union(other);
+  }
+
+  /** Matches columns, and nested fields, by name. With `allowMissingColumns`, what one side lacks is null. */
+  unionByName(other: DataFrame, allowMissingColumns?: boolean): DataFrame;
+  unionByName(...args: ByKeyword<{ other: DataFrame; allowMissingColumns: boolean }>): DataFrame;
+  unionByName(...args: unknown[]): DataFrame {
+    const { other, allowMissingColumns } = bindArguments(
+      "unionByName",
+      ["other", "allowMissingColumns"],
+      args,
+    );
+    return unionByName(
+      this,
+      requireFrame(other),
+      requireBoolean("allowMissingColumns", allowMissingColumns ?? false),
+    );
+  }
+
+  /** The distinct rows that both frames have. */
+  intersect(other: DataFrame): DataFrame {
+    return setOperation("intersect", "distinct", this, requireFrame(other));
+  }
+
+  /** The rows that both frames have, as often as both have them. */
+  intersectAll(other: DataFrame): DataFrame {
+    return setOperation("intersect", "all", this, requireFrame(other));
+  }
+
+  /** The distinct rows that the other frame lacks. */
+  subtract(other: DataFrame): DataFrame {
+    return setOperation("except", "distinct", this, requireFrame(other));
+  }
+
+  /** Removes one row for each equal row of the other frame. */
+  exceptAll(other: DataFrame): DataFrame {
+    return setOperation("except", "all", this, requireFrame(other));
+  }
+
+  // Groups
+
+  /** Groups the rows by these keys, for `agg`, `count` or `pivot`. */
+  groupBy(...cols: Keys): GroupedData {
+    return new GroupedData(this, { keys: keyExpressions(this, cols) });
+  }
+
+  /** The same as `groupBy`. */
+  groupby(...cols: Keys): GroupedData {
+    return this.groupBy(...cols);
+  }
+
+  /** Groups by all the keys, then by all but the last, and so on down to the total. */
+  rollup(...cols: Keys): GroupedData {
+    const keys = keyExpressions(this, cols);
+    return new GroupedData(this, { keys, sets: rollupSets(keys.length) });
+  }
+
+  /** Groups by every combination of the keys. */
+  cube(...cols: Keys): GroupedData {
+    const keys = keyExpressions(this, cols);
+    return new GroupedData(this, { keys, sets: cubeSets(keys.length) });
+  }
+
+  /** Groups by each of the sets in turn. The result shows `cols`. */
+  groupingSets(sets: readonly (readonly ColumnOrName[])[], ...cols: Columns): GroupedData {
+    return new GroupedData(this, groupingSets(this, sets, cols));
+  }
+
+  /** Aggregates the whole frame into one row. */
+  agg(...exprs: Aggregates): DataFrame {
+    return this.groupBy().agg(...exprs);
+  }
+
+  /** Turns the `values` columns, or with null all but the `ids`, into rows of a name and a value. */
+  unpivot(...args: UnpivotArguments): DataFrame {
+    return unpivot(this, args);
+  }
+
+  /** The same as `unpivot`. */
+  melt(...args: UnpivotArguments): DataFrame {
+    return unpivot(this, args);
+  }
+
+  /** Swaps rows and columns. The values of `indexColumn`, the first by default, name the new columns. */
+  transpose(indexColumn?: ColumnOrName | { indexColumn: ColumnOrName }): Promise<DataFrame> {
+    return transpose(this, soleArgument("indexColumn", indexColumn));
+  }
+
+  // Statistics
+
+  /** The count, mean, standard deviation, minimum and maximum of numeric and string columns, as text. */
+  describe(...cols: Names): DataFrame {
+    return summarize(spread(cols).length > 0 ? this.select(...cols) : this, DESCRIBE);
+  }
+
+  /** `describe` with quartiles, or just these statistics, such as `"count"` and `"90%"`. */
+  summary(...statistics: Names): DataFrame {
+    const names = requireStrings("statistics", spread(statistics));
+    return summarize(this, names.length > 0 ? names : SUMMARY);
+  }
+
+  /** Quantiles, correlation and other statistics. */
+  get stat(): DataFrameStatFunctions {
+    return new DataFrameStatFunctions(this);
+  }
+
+  /** The same as {@link DataFrameStatFunctions.approxQuantile | stat.approxQuantile}. */
+  approxQuantile<Col extends string | readonly string[]>(
+    col: Col,
+    ...args: QuantileArguments
+  ): Promise<Quantiles<Col>> {
+    return this.stat.approxQuantile(col, ...args);
+  }
+
+  /** The same as {@link DataFrameStatFunctions.corr | stat.corr}. */
+  corr(...args: CorrArguments): Promise<number> {
+    return this.stat.corr(...args);
+  }
+
+  /** The same as {@link DataFrameStatFunctions.cov | stat.cov}. */
+  cov(...args: PairArguments): Promise<number> {
+    return this.stat.cov(...args);
+  }
+
+  /** The same as {@link DataFrameStatFunctions.crosstab | stat.crosstab}. */
+  crosstab(...args: PairArguments): Promise<DataFrame> {
+    return this.stat.crosstab(...args);
+  }
+
+  /** The same as {@link DataFrameStatFunctions.freqItems | stat.freqItems}. */
+  freqItems(...args: FrequentArguments): DataFrame {
+    return this.stat.freqItems(...args);
+  }
+
+  /** The same as {@link DataFrameStatFunctions.sampleBy | stat.sampleBy}. */
+  sampleBy(...args: SampleByArguments): DataFrame {
+    return this.stat.sampleBy(...args);
+  }
+
+  /** The same rows. The first action on them also computes these aggregates over all of them, for `observation.get`. */
+  observe(observation: Observation, ...exprs: readonly Column[]): DataFrame {
+    if (this.isStreaming) throw notSupported("observe() on a stream", "Call it inside foreachBatch().");
+    this.session.refuseIfRemote(
+      "observe()",
+      "Compute the metrics with agg(), on a cached frame if it is costly.",
+    );
+    return observe(this, observation, exprs);
+  }
+
+  // Keeping rows
+
+  /** Keeps the rows from the next action on, until `unpersist`. They are computed again if a table that they read changes. */
+  cache(): this {
+    cache(this.relation);
+    return this;
+  }
+
+  /** The same as `cache`: at every level, what does not fit in memory goes to disk. */
+  persist(_storageLevel?: StorageLevel | { storageLevel: StorageLevel }): this {
+    return this.cache();
+  }
+
+  /** Lets go of the cached rows. */
+  unpersist(_blocking?: boolean | { blocking: boolean }): this {
+    uncache(this.relation);
+    return this;
+  }
+
+  /** `MEMORY_AND_DISK_DESER` if the frame is cached, and else `NONE`. */
+  get storageLevel(): StorageLevel {
+    return this.is_cached ? StorageLevel.MEMORY_AND_DISK_DESER : StorageLevel.NONE;
+  }
+
+  /** Whether `cache` or `persist` is in force. */
+  get is_cached(): boolean {
+    return isCached(this.relation);
+  }
+
+  /** A frame of the rows as they are now, which later writes do not change. With `eager` false, the first action computes them. */
+  checkpoint(eager: false | { eager: false }): DataFrame;
+  checkpoint(eager?: boolean | { eager?: boolean }): Promise<DataFrame>;
+  checkpoint(...args: unknown[]): DataFrame | Promise<DataFrame> {
+    return checkpoint(this, args);
+  }
+
+  /** The same as `checkpoint`. */
+  localCheckpoint(eager: false | { eager: false; storageLevel?: StorageLevel }): DataFrame;
+  localCheckpoint(eager?: boolean | { eager?: boolean; storageLevel?: StorageLevel }): Promise<DataFrame>;
+  localCheckpoint(...args: unknown[]): DataFrame | Promise<DataFrame> {
+    return checkpoint(this, args);
+  }
+
+  // What only a cluster needs
+
+  /** A hint on how to join reaches a Spark Connect server. Otherwise it does nothing. */
+  hint(name: string, ..._parameters: unknown[]): DataFrame {
+    return hinted(this, name);
+  }
+
+  /** Spreads the rows over partitions on a Spark Connect server. In process it only checks its arguments. */
+  repartition(...args: Partitioning): DataFrame {
+    return partitioned(this, "REPARTITION", args);
+  }
+
+  /** As `repartition`, by ascending ranges. */
+  repartitionByRange(...args: Partitioning): DataFrame {
+    return partitioned(this, "REPARTITION_BY_RANGE", args);
+  }
+
+  /** As `repartition`. */
+  repartitionById(...args: Partitioning): DataFrame {
+    return partitioned(this, "REPARTITION", args);
+  }
+
+  /** As `repartition`, to fewer partitions and without a shuffle. */
+  coalesce(numPartitions: number): DataFrame {
+    return partitioned(this, "COALESCE", [numPartitions]);
+  }
+
+  /** Not supported: use `toLocalIterator`, `mapInArrow` or `F.udf`. */
+  get rdd(): never {
+    throw notSupported("An RDD", "Use toLocalIterator(), mapInArrow() or F.udf().");
+  }
+
+  // Views
+
+  /** Lets this session's SQL read the frame by name. It fails if the name is taken. */
+  createTempView(name: string): void {
+    this.session.views.set(viewName(name), this.relation, { replace: false });
+  }
+
+  /** Lets this session's SQL read the frame by name. */
+  createOrReplaceTempView(name: string): void {
+    this.session.views.set(viewName(name), this.relation, { replace: true });
+  }
+
+  /** A view named `global_temp.name`, which sessions from `newSession` see too. It fails if the name is taken. */
+  createGlobalTempView(name: string): void {
+    this.session.views.global.set(viewName(name), this.relation, { replace: false });
+  }
+
+  /** A view named `global_temp.name`, which sessions from `newSession` see too. */
+  createOrReplaceGlobalTempView(name: string): void {
+    this.session.views.global.set(viewName(name), this.relation, { replace: true });
+  }
+
+  /** The older name of `createOrReplaceTempView`. */
+  registerTempTable(name: string): void {
+    this.createOrReplaceTempView(name);
+  }
+
+  // Actions
+
+  /** All rows, in memory. For more than fit, use `toLocalIterator`. */
+  collect<Fields = Row>(): Promise<Row<Fields>[]> {
+    return collectRows(this.session, this.relation) as Promise<Row<Fields>[]>;
+  }
+
+  /** The number of rows. */
+  count(): Promise<number> {
+    return countRows(this.session, this.relation);
+  }
+
+  /** Whether there is no row. */
+  async isEmpty(): Promise<boolean> {
+    return (await this.limit(1).count()) === 0;
+  }
+
+  /** The first `num` rows. */
+  async take<Fields = Row>(num: number): Promise<Row<Fields>[]> {
+    return this.limit(num).collect<Fields>();
+  }
+
+  /** The first row, or null if there is none. */
+  async first<Fields = Row>(): Promise<Row<Fields> | null> {
+    return (await this.take<Fields>(1))[0] ?? null;
+  }
+
+  /** `first()` without a number, and `take(n)` with one. */
+  head<Fields = Row>(): Promise<Row<Fields> | null>;
+  head<Fields = Row>(n: number | { n: number }): Promise<Row<Fields>[]>;
+  async head(n?: unknown): Promise<unknown> {
+    return isGiven(n) ? this.take(requireInteger("n", n)) : this.first();
+  }
+
+  /** The last `num` rows. */
+  async tail<Fields = Row>(num: number): Promise<Row<Fields>[]> {
+    return lastRows(this.session, this.relation, requireInteger("num", num)) as Promise<Row<Fields>[]>;
+  }
+
+  /** The rows one by one, in bounded memory: `for await (const row of df.toLocalIterator())`. */
+  toLocalIterator<Fields = Row>(
+    _prefetchPartitions?: boolean | { prefetchPartitions: boolean },
+  ): AsyncIterableIterator<Row<Fields>> {
+    return streamRows(this.session, this.relation) as AsyncIterableIterator<Row<Fields>>;
+  }
+
+  /** Calls a function on each row in turn, and awaits what it returns. */
+  async foreach<Fields = Row>(f: (row: Row<Fields>) => unknown): Promise<void> {
+    requireFunction("f", f);
+    for await (const row of this.toLocalIterator<Fields>()) await f(row);
+  }
+
+  /** Calls a function once, on all rows: a frame is one partition. */
+  async foreachPartition<Fields = Row>(
+    f: (rows: AsyncIterableIterator<Row<Fields>>) => unknown,
+  ): Promise<void> {
+    await lendRows(this.toLocalIterator<Fields>(), requireFunction("f", f));
+  }
+
+  /** All rows, as a DataFrame of `danfojs-node`, which must be installed. A value that it would change is refused. */
+  toDanfo<Frame = DanfoFrame>(): Promise<Frame> {
+    return toDanfo(this) as Promise<Frame>;
+  }
+
+  /** The rows as JSON text, without their null fields: `await df.toJSON().collect()`. */
+  toJSON(): JsonLines {
+    return new JsonLines(this);
+  }
+
+  /** Prints the first `n` rows (20). `truncate` cuts cells to 20 characters, or to as many as it says. */
+  show(n?: number, truncate?: boolean | number, vertical?: boolean): Promise<void>;
+  show(...args: ByKeyword<{ n: number; truncate: boolean | number; vertical: boolean }>): Promise<void>;
+  async show(...args: unknown[]): Promise<void> {
+    console.log(await showString(this, bindArguments("show", ["n", "truncate", "vertical"], args)));
+  }
+
+  /** All rows, as an Apache Arrow table. */
+  async toArrow(): Promise<Table> {
+    return tableOf(await collectBatches(this.session, this.relation), this.schema);
+  }
+
+  /** A new writer of this frame's rows. */
+  get write(): DataFrameWriter {
+    refuseStreaming(this.relation, "write");
+    return new DataFrameWriter(this.session, this.relation);
+  }
+
+  /** A new writer of this stream. */
+  get writeStream(): DataStreamWriter {
+    return new DataStreamWriter(this.session, this.relation);
+  }
+
+  /** A stream's batches as ordinary frames, without end. Loop over `writeStream` to set a trigger or a checkpoint. */
+  [Symbol.asyncIterator](): AsyncIterableIterator<DataFrame> {
+    return this.writeStream[Symbol.asyncIterator]();
+  }
+
+  /** A new writer that creates, replaces or adds to this table. */
+  writeTo(table: string): DataFrameWriterV2 {
+    return new DataFrameWriterV2(this.session, this.relation, table);
+  }
+
+  /** Starts a MERGE of these rows into a Delta table. */
+  mergeInto(table: string, condition: Column | string): MergeIntoWriter {
+    const request = { source: this.relation, condition: conditionExpression(condition) };
+    return new MergeIntoWriter(this.session, parseTableName(requireString("table", table)), request);
+  }
+}

@@ -1,0 +1,25 @@
+// Where a session's work runs: in this process, or on a Spark Connect server. Frames and builders know only this.
+import type { Queries } from "../frame/frame.js";
+import type { Relation } from "../plan/index.js";
+import type { Reads } from "../reader/host.js";
+import type { CreateMode, Name, TableDefinition } from "../sql/commands/index.js";
+import type { Parameters } from "../sql/index.js";
+import type { Conversion } from "../table/convert.js";
+import type { TableHandle } from "../table/handle.js";
+import type { Struct } from "../types/index.js";
+import type { Saves } from "../writer/saves.js";
+
+export interface Backend extends Queries, Reads, Saves {
+  inputFiles(relation: Relation): Promise<string[]>;
+  sql(text: string, parameters: Parameters): Promise<Relation>;
+
+  /** Opens the Delta table at a path, or under a name. */
+  deltaTable(table: string | Name): Promise<TableHandle>;
+  holdsDeltaLog(path: string): Promise<boolean>;
+  /** `schema` stands for the definition's columns. */
+  defineTable(name: Name, mode: CreateMode, definition: TableDefinition, schema: Struct): Promise<void>;
+  /** Gives the path or the name of the converted table. */
+  convertToDelta(request: Conversion): Promise<string | Name>;
+
+  close(): Promise<void>;
+}

@@ -1,0 +1,95 @@
+// Inside the engine struct fields go by position; in a file they go by name. These convert between the two.
+import {
+  engineType,
+  joinSql,
+  lambda,
+  literalSql,
+  quotedName,
+  raw,
+  share,
+  type Sql,
+  sql,
+  structField,
+  structOf,
+} from "../../functions/index.js";
+import type { StoredColumn } from "../../plan/index.js";
+import { childTypes, containsKind, containsType, type DataType, isTimestamp } from "../../types/index.js";
+import { fromInt96 } from "../parquet/int96.js";
+
+/** A column as one file turned out to hold it. */
+export interface FoundColumn extends StoredColumn {
+  readonly children?: readonly FoundColumn[];
+  /** For a struct without any wanted field: another field, read only to learn where the struct is null. */
+  readonly witness?: { readonly name: string; readonly engineType: string };
+  /** A struct in an old form of list, of which the engine gives only the single field. */
+  readonly unwrapped?: boolean;
+  /** It is, or holds, a timestamp stored as INT96. */
+  readonly int96?: boolean;
+}
+
+function childNames(type: DataType): readonly string[] {
+  if (type.kind === "struct") return type.names;
+  return type.kind === "map" ? ["key", "value"] : ["element"];
+}
+
+/** A column stored under the names that its schema gives. */
+export function storedAsNamed(name: string, type: DataType): StoredColumn {
+  const names = childNames(type);
+  return { name, children: childTypes(type).map((child, index) => storedAsNamed(names[index], child)) };
+}
+
+/** The type in which the engine reads a stored column. */
+export function storedType(type: DataType, { children = [], witness, unwrapped }: FoundColumn): Sql {
+  const parts = childTypes(type).flatMap((child, index) => {
+    const column = children[index];
+    return column.absent ? [] : [{ name: column.name, type: storedType(child, column) }];
+  });
+  if (witness) parts.push({ name: witness.name, type: raw(witness.engineType) });
+  if (unwrapped) return parts[0].type;
+  if (type.kind === "array") return sql`${parts[0].type}[]`;
+  if (type.kind === "map") return sql`MAP(${parts[0].type}, ${parts[1].type})`;
+  if (type.kind !== "struct" || parts.length === 0) return engineType(type);
+  return sql`STRUCT(${joinSql(parts.map((part) => sql`${quotedName(part.name)} ${part.type}`))})`;
+}
+
+/** Converts the elements of an array, or the keys and values of a map. */
+function eachPart(value: Sql, type: DataType, convert: (part: Sql, index: number) => Sql): Sql {
+  if (type.kind === "array")
+    return sql`list_transform(${value}, ${lambda((element) => convert(element, 0))})`;
+  const entry = lambda(
+    (pair) =>
+      sql`struct_pack(key := ${convert(sql`${pair}.key`, 0)}, value := ${convert(sql`${pair}.value`, 1)})`,
+  );
+  return sql`map_from_entries(list_transform(map_entries(${value}), ${entry}))`;
+}
+
+function unlessNull(value: Sql, rebuild: (struct: Sql) => Sql): Sql {
+  return share(value, (struct) => sql`CASE WHEN ${struct} IS NOT NULL THEN ${rebuild(struct)} END`);
+}
+
+export function fromStored(value: Sql, type: DataType, column: FoundColumn): Sql {
+  const { children = [], absent, unwrapped, int96 } = column;
+  if (absent) return literalSql(null, type);
+  if (int96 && isTimestamp(type)) return fromInt96(value);
+  if (!containsKind(type, "struct") && !int96) return value;
+  const child = (part: Sql, index: number): Sql => fromStored(part, childTypes(type)[index], children[index]);
+  if (type.kind !== "struct") return eachPart(value, type, child);
+  if (unwrapped) return structOf(children.map((_, index) => child(value, index)));
+  return unlessNull(value, (struct) =>
+    structOf(children.map(({ name }, index) => child(sql`struct_extract(${struct}, ${name})`, index))),
+  );
+}
+
+export function toStored(value: Sql, type: DataType, { children = [] }: StoredColumn): Sql {
+  // Only a value with a zone is marked as an instant in the file.
+  if (type.kind === "timestamp") return sql`make_timestamptz(epoch_us(${value}))`;
+  if (!containsType(type, ({ kind }) => kind === "struct" || kind === "timestamp")) return value;
+  const child = (part: Sql, index: number): Sql => toStored(part, childTypes(type)[index], children[index]);
+  if (type.kind !== "struct") return eachPart(value, type, child);
+  return unlessNull(value, (struct) => {
+    const fields = children.flatMap(({ name, absent }, index) =>
+      absent ? [] : [sql`${quotedName(name)} := ${child(structField(struct, index), index)}`],
+    );
+    return sql`struct_pack(${joinSql(fields)})`;
+  });
+}

@@ -1,0 +1,31 @@
+// The engine's errors for damage inside a Parquet file seldom say which file it is.
+import { PySparkException, SparkException } from "../../errors/index.js";
+import { joinSql, quotedName, raw, type Sql, sql } from "../../functions/index.js";
+import { escapeGlob } from "./scan.js";
+
+const ABOUT_THE_QUERY = /^(Parser|Binder|Catalog|INTERRUPT) Error/;
+
+/** Whether a translated error names no file, and may yet come from one. */
+export function mayComeFromFile(error: unknown): boolean {
+  if (!(error instanceof PySparkException) || error.parameters.path !== undefined) return false;
+  const unexplained = error.condition === "INTERNAL_ERROR" || error.condition.startsWith("FAILED_READ_FILE");
+  return unexplained && error.cause instanceof Error && !ABOUT_THE_QUERY.test(error.cause.message);
+}
+
+/** A query that decodes every value of a file, or of these columns of it. */
+export function readWhole(file: string, columns?: readonly string[]): Sql {
+  const values = columns ? joinSql([raw("0"), ...columns.map(quotedName)]) : raw("*COLUMNS(*)");
+  return sql`SELECT max(hash(${values})) FROM read_parquet(${escapeGlob(file)}, hive_partitioning = false)`;
+}
+
+export function damagedFile(path: string, cause: Error): SparkException {
+  const fault = /UTF-?8|unicode/i.test(cause.message) ? "has a string that is not UTF-8" : "is damaged";
+  return new SparkException(
+    "FAILED_READ_FILE.NO_HINT",
+    `The file ${path} ${fault}. Restore it from a copy.`,
+    {
+      cause,
+      parameters: { path },
+    },
+  );
+}

@@ -1,0 +1,189 @@
+// The engine matches nested fields by name alone, and fails on a struct of which a file has no wanted field. So a scan
+// of structs, by field id, of large files, or of others' timestamps first looks at how each file lays its columns out.
+import { quoteName, SparkException } from "../../errors/index.js";
+import { joinSql, sql } from "../../functions/index.js";
+import {
+  build,
+  type Parquet,
+  type ParquetColumn,
+  type Relation,
+  type StoredColumn,
+} from "../../plan/index.js";
+import { containsKind, containsType, type DataType, isNested, isTimestamp, T } from "../../types/index.js";
+import type { Action } from "../action.js";
+import { isOwnFile } from "./legacy-calendar.js";
+import { escapeGlob } from "./scan.js";
+import type { FoundColumn } from "../compile/stored-names.js";
+
+/**
+ * Told which schema to read, the engine takes a scan for one row, and so puts it on the wrong side of a join.
+ * From this size on it pays to find out whether the files can be read under their own.
+ */
+const LARGE_SCAN_BYTES = 2 ** 20;
+const VIRTUAL_COLUMNS = ["file_index", "file_row_number"];
+
+/** A node of a file's Parquet schema. */
+interface Element {
+  readonly name: string;
+  readonly fieldId: number | null;
+  readonly repeated: boolean;
+  readonly annotation: string | null;
+  readonly engineType: string;
+  readonly hasInt96: boolean;
+  readonly children: readonly Element[];
+}
+
+type ElementRow = [
+  Element["name"],
+  Element["fieldId"],
+  boolean,
+  Element["annotation"],
+  string,
+  children: number | null,
+  isInt96: boolean | null,
+];
+
+/** The rows come depth first. */
+function schemaTree(rows: Iterator<ElementRow>): Element {
+  const [name, fieldId, repeated, annotation, engineType, count, isInt96] = rows.next().value as ElementRow;
+  const children = Array.from({ length: count ?? 0 }, () => schemaTree(rows));
+  const hasInt96 = isInt96 === true || children.some((child) => child.hasInt96);
+  return { name, fieldId, repeated, annotation, engineType, hasInt96, children };
+}
+
+/** Each distinct schema, with the files that have it. */
+async function readLayouts(
+  files: readonly string[],
+  action: Action,
+): Promise<{ root: Element; files: string[] }[]> {
+  const element = sql`json_array(name, field_id, repetition_type = 'REPEATED', converted_type, duckdb_type, num_children, type = 'INT96')`;
+  const perFile = sql`SELECT file_name, string_agg(${element}, ',' ORDER BY column_id) AS layout
+    FROM parquet_schema([${joinSql([...new Set(files)].map(escapeGlob))}]) GROUP BY file_name`;
+  const rows = await action.resultRows(
+    sql`SELECT layout, list(file_name) FROM (${perFile}) GROUP BY layout`,
+    [{ type: T.string }, { type: T.array(T.string) }],
+  );
+  return rows.map(([layout, names]) => ({
+    root: schemaTree((JSON.parse(`[${layout as string}]`) as ElementRow[]).values()),
+    files: names as string[],
+  }));
+}
+
+class Matcher {
+  constructor(private readonly file: string) {}
+
+  #unreadable(condition: string, reason: string): SparkException {
+    return new SparkException(`FAILED_READ_FILE.${condition}`, `Cannot read ${this.file}: ${reason}.`, {
+      parameters: { path: this.file },
+    });
+  }
+
+  /** Finds `wanted` among the fields of a struct, or of the file itself. */
+  field(holder: Element, wanted: StoredColumn, type: DataType): FoundColumn {
+    const { children } = holder;
+    if (wanted.fieldId !== undefined && children.every(({ fieldId }) => fieldId === null))
+      throw this.#unreadable("NO_HINT", "its table finds columns by field id, and it has none");
+    const found =
+      wanted.fieldId === undefined
+        ? (children.find(({ name }) => name === wanted.name) ??
+          children.find(({ name }) => name.toLowerCase() === wanted.name.toLowerCase()))
+        : children.find(({ fieldId }) => fieldId === wanted.fieldId);
+    return found && type.kind !== "void" ? this.#value(found, wanted, type) : { name: "", absent: true };
+  }
+
+  #value(element: Element, wanted: StoredColumn, type: DataType): FoundColumn {
+    const { name, children, annotation } = element;
+    const isList = element.repeated || annotation === "LIST";
+    const int96 = (element.hasInt96 && containsType(type, isTimestamp)) || undefined;
+    if (!isNested(type) || !(int96 || containsKind(type, "struct")))
+      return { name, int96, children: wanted.children };
+    const parts = wanted.children ?? [];
+    if (type.kind === "array" && isList)
+      return { name, int96, children: [this.#listElement(element, parts[0], type.elementType)] };
+    if (type.kind === "map" && annotation?.startsWith("MAP")) {
+      const types = [type.keyType, type.valueType];
+      return {
+        name,
+        int96,
+        children: types.map((part, index) => this.#value(children[0].children[index], parts[index], part)),
+      };
+    }
+    if (type.kind === "struct" && !isList && !annotation && children.length > 0) {
+      const fields = type.fields.map(({ dataType }, index) => this.field(element, parts[index], dataType));
+      const witness = { name: children[0].name, engineType: children[0].engineType };
+      return { name, children: fields, witness: fields.every(({ absent }) => absent) ? witness : undefined };
+    }
+    throw this.#unreadable(
+      "PARQUET_COLUMN_DATA_TYPE_MISMATCH",
+      `its column ${quoteName(name)} is no ${type.sql()}`,
+    );
+  }
+
+  /** Follows Parquet's rules for lists, old forms included. */
+  #listElement(list: Element, wanted: StoredColumn, type: DataType): FoundColumn {
+    const repeated = list.repeated ? list : list.children[0];
+    const isWrapper = !list.repeated && repeated.children.length === 1;
+    const isOldStruct =
+      repeated.annotation === null && (repeated.name === "array" || repeated.name.endsWith("_tuple"));
+    if (isWrapper && repeated.annotation !== "LIST" && !isOldStruct)
+      return this.#value(repeated.children[0], wanted, type);
+    const found = this.#value({ ...repeated, repeated: false }, wanted, type);
+    return isWrapper && isOldStruct ? { ...found, unwrapped: true } : found;
+  }
+}
+
+function dependsOnLayout({ files, columns, output }: Parquet): boolean {
+  const mayHaveInt96 = (type: DataType): boolean =>
+    containsKind(type, "timestamp") && !files.every(isOwnFile);
+  return columns.some(
+    (source, index) =>
+      source.from === "data" &&
+      (source.column.fieldId !== undefined ||
+        containsKind(output[index].type, "struct") ||
+        mayHaveInt96(output[index].type)),
+  );
+}
+
+/** Whether the engine can tell the file's columns from each other and from its own. */
+function hasPlainNames({ children }: Element): boolean {
+  const names = [...children.map(({ name }) => name.toLowerCase()), ...VIRTUAL_COLUMNS];
+  return new Set(names).size === names.length && children.every(({ name }) => /^\P{Cc}+$/u.test(name));
+}
+
+/** The same rows, from one scan for each way in which the files hold the wanted columns. */
+export async function matchLayouts(scan: Parquet, action: Action): Promise<Relation> {
+  const large = (scan.bytes ?? 0) >= LARGE_SCAN_BYTES;
+  if (scan.files.length === 0 || !(large || dependsOnLayout(scan))) return scan;
+  const groups = new Map<
+    string,
+    { readonly columns: ParquetColumn[]; readonly uniform: boolean; readonly positions: number[] }
+  >();
+  const groupOf = new Map<string, string>();
+  for (const { root, files } of await readLayouts(scan.files, action)) {
+    const matcher = new Matcher(files[0]);
+    const found = scan.columns.map((source, index) =>
+      source.from === "data" ? matcher.field(root, source.column, scan.output[index].type) : undefined,
+    );
+    const uniform = large && hasPlainNames(root);
+    const key = JSON.stringify(uniform ? root : found);
+    const columns = found.map((column, index): ParquetColumn =>
+      column ? { from: "data", column } : scan.columns[index],
+    );
+    groups.set(key, { columns, uniform, positions: [] });
+    for (const file of files) groupOf.set(file, key);
+  }
+  scan.files.forEach((file, position) => groups.get(groupOf.get(file)!)!.positions.push(position));
+  const scans = [...groups.values()]
+    .sort((a, b) => a.positions[0] - b.positions[0])
+    .map(({ columns, uniform, positions }): Parquet => ({
+      ...scan,
+      uniform,
+      files: positions.map((position) => scan.files[position]),
+      columns: columns.map((source) =>
+        "values" in source
+          ? ({ ...source, values: positions.map((position) => source.values[position]) } as ParquetColumn)
+          : source,
+      ),
+    }));
+  return scans.length === 1 ? scans[0] : build.unionAll(scans);
+}

@@ -1,0 +1,103 @@
+// Scans give their rows in one order. Joins, aggregations and ties in a sort do not, so below a sequence they are sorted.
+import { callFunction } from "../../functions/index.js";
+import {
+  type Aggregate,
+  type Deduplicate,
+  build,
+  inputsOf,
+  partsOf,
+  type Relation,
+  type SortKey,
+  subqueriesOf,
+  type Typed,
+} from "../../plan/index.js";
+import { Settings } from "../../settings/settings.js";
+import { withRowIndex } from "../row-numbers.js";
+import { hasSmallSources, orderSource } from "./row-order.js";
+import { readsSequence } from "./row-sequences.js";
+
+/** The parts to sort for the relation's rows to come in the same order on every run. */
+function unsettledParts(relation: Relation): Relation[] {
+  // A join is sorted above the filters and projections on it, which the engine must see to plan it.
+  let top = relation;
+  for (let node = relation; ; node = node.input) {
+    if (node.kind === "sort") return [node];
+    if (node.kind === "aggregate" || node.kind === "deduplicate") {
+      if (node.keys.length === 0) return [];
+      return hasSmallSources(node) ? [node, ...unsettledParts(node.input)] : [node];
+    }
+    if (node.kind === "setOperation" && node.operator === "union" && node.all)
+      return node.inputs.flatMap(unsettledParts);
+    if (node.kind === "join" || node.kind === "setOperation" || node.kind === "recursion") return [top];
+    if (!("input" in node)) return [];
+    const isSorted = (): boolean => orderSource(node).kind === "sort";
+    if (node.kind === "window" && !isSorted()) return [node];
+    if (subqueriesOf(node).length > 0 && !isSorted() && !hasSmallSources(node)) return [top];
+    if (readsSequence(node)) return [];
+    if (node.kind === "limit") top = node.input;
+  }
+}
+
+/** The parts of a plan that must be given to `settled`. */
+export function findUnsettled(root: Relation): Relation[] {
+  const nodes = new Set([root]);
+  for (const node of nodes) partsOf(node).forEach((part) => nodes.add(part));
+  return [...nodes].filter(readsSequence).flatMap(inputsOf).flatMap(unsettledParts);
+}
+
+function ascending(keys: readonly Typed[]): SortKey[] {
+  return keys.map((expression) => ({ expression, ascending: true, nullsFirst: true }));
+}
+
+/** An order in which only rows that are alike tie. */
+function totalOrder(relation: Relation): SortKey[] {
+  switch (relation.kind) {
+    case "aggregate":
+      return ascending(relation.output.slice(0, relation.output.length - relation.aggregates.length));
+    case "deduplicate":
+      return ascending(relation.keys);
+    case "window": {
+      const { partitionBy, orderBy } = relation.windows.at(-1)!.expression;
+      const leading = [...ascending(partitionBy), ...orderBy];
+      return [
+        ...leading.filter(({ expression }) => expression.kind === "attribute"),
+        ...ascending(relation.output),
+      ];
+    }
+    default:
+      return ascending(relation.output);
+  }
+}
+
+/** Groups in the order of their first rows, as one Spark partition gives them. Numbering many rows would be slow. */
+function byFirstRow(relation: Aggregate | Deduplicate): Relation {
+  const settings = new Settings();
+  const { relation: input, index } = withRowIndex(relation.input, settings);
+  const first = build.named(callFunction("min", [index], settings), "first");
+  const [groups, position] =
+    relation.kind === "aggregate"
+      ? [
+          build.aggregate(input, { ...relation, aggregates: [...relation.aggregates, first] }),
+          first.attribute,
+        ]
+      : [{ ...relation, input, output: input.output }, index];
+  return {
+    ...build.sort(groups, [...ascending([position]), ...totalOrder(relation)]),
+    output: relation.output,
+  };
+}
+
+export function settled(relation: Relation): Relation {
+  if ((relation.kind === "aggregate" || relation.kind === "deduplicate") && hasSmallSources(relation))
+    return byFirstRow(relation);
+  if (relation.kind !== "sort") {
+    const order = totalOrder(relation);
+    // The copy is not among the unsettled parts.
+    return order.length > 0 ? build.sort({ ...relation }, order) : relation;
+  }
+  if (unsettledParts(relation.input).length > 0)
+    return { ...relation, order: [...relation.order, ...totalOrder(relation)] };
+  // Rows that tie stay as they came, as in Spark.
+  const { relation: input, index } = withRowIndex(relation.input, new Settings());
+  return { ...relation, input, order: [...relation.order, ...ascending([index])] };
+}

@@ -1,0 +1,33 @@
+import { encodeRows } from "../../arrow/index.js";
+import { type Relation, renew, schemaOf, type Stream } from "../../plan/index.js";
+import type { Value } from "../../values/index.js";
+import type { FileScan, OpenFile } from "../format.js";
+import { inFile } from "../notices.js";
+import { bounded } from "./spool.js";
+
+/** The rows that JavaScript reads from each file, with that file's constants added. */
+export function rowStream(
+  { files, output, context }: FileScan,
+  rowsOf: (file: OpenFile) => AsyncIterable<Value[][]>,
+  done?: () => void,
+): Relation {
+  const schema = schemaOf(output);
+  const stream: Stream = {
+    kind: "stream",
+    output: output.map(renew),
+    async *read() {
+      for (const file of files) {
+        try {
+          for await (const rows of rowsOf(file)) {
+            if (file.constants.length > 0) for (const row of rows) row.push(...file.constants);
+            yield* encodeRows(rows, schema);
+          }
+        } catch (error) {
+          throw inFile(file, error);
+        }
+      }
+      done?.();
+    },
+  };
+  return bounded(stream, files, context);
+}

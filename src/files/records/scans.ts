@@ -1,0 +1,36 @@
+// Which files the engine scans, and which JavaScript reads.
+import { build, type FileConstant, type Relation, renew } from "../../plan/index.js";
+import type { Settings } from "../../settings/settings.js";
+import type { FileScan, OpenFile } from "../format.js";
+
+interface Ways {
+  /** Files with the same key go into one scan of the engine; those without one are streamed. */
+  readonly keyOf: (file: OpenFile) => string | undefined;
+  readonly byEngine: (files: readonly OpenFile[]) => Relation;
+  readonly byStream?: (files: readonly OpenFile[]) => Relation;
+}
+
+/** Below this size, JavaScript reads a file sooner than the engine starts a scan. */
+export function suitsEngine(files: readonly { readonly size: number }[], settings: Settings): boolean {
+  const least = settings.integer("lakeframe.files.engineScanBytes", 2 ** 18);
+  return files.reduce((sum, { size }) => sum + size, 0) >= least;
+}
+
+export function constantColumns(files: readonly OpenFile[]): FileConstant[] {
+  return files[0].constants.map((_, index) => ({
+    from: "file",
+    values: files.map(({ constants }) => constants[index]),
+  }));
+}
+
+export function scanInGroups({ files, output }: FileScan, { keyOf, byEngine, byStream }: Ways): Relation {
+  const groups = new Map<string | undefined, OpenFile[]>();
+  for (const file of files) {
+    const key = keyOf(file);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(file);
+  }
+  const scans = [...groups].map(([key, group]) => (key === undefined ? byStream!(group) : byEngine(group)));
+  if (scans.length === 0) return { kind: "local", batches: [], output: output.map(renew) };
+  return scans.length === 1 ? scans[0] : build.unionAll(scans);
+}

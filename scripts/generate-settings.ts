@@ -1,10 +1,7 @@
 // Writes the tables of docs/settings.md from the declarations. Each stands between two comments that name its prefix.
-import fs from "node:fs";
 import { DECLARED } from "../src/settings/declared.js";
 import { FIXED } from "../src/settings/fixed.js";
-import { writeGenerated } from "./write-generated.js";
-
-const PAGE = "docs/settings.md";
+import { fillSections } from "./write-generated.js";
 
 function followed(prefix: string): string {
   const rows = Object.entries(DECLARED)
@@ -26,11 +23,4 @@ function fixed(prefix: string): string {
   return [...keysByValue].map(([label, keys]) => `- ${label}: ${keys.sort().join(", ")}.`).join("\n");
 }
 
-const page = fs
-  .readFileSync(PAGE, "utf8")
-  .replace(
-    /(<!-- generated: (followed|fixed) (\S+) -->).*?(<!-- end -->)/gs,
-    (_, start: string, kind: string, prefix: string, end: string) =>
-      [start, (kind === "fixed" ? fixed : followed)(prefix), end].join("\n\n"),
-  );
-await writeGenerated(PAGE, page);
+await fillSections("docs/settings.md", (kind, prefix) => (kind === "fixed" ? fixed : followed)(prefix));

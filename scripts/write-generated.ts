@@ -18,3 +18,14 @@ export function writeText(file: string, text: string): void {
     fs.writeFileSync(file, text);
   }
 }
+
+/** Rewrites each part of a page from `<!-- generated: words -->` to `<!-- end -->`, as `fill` says for its words. */
+export async function fillSections(page: string, fill: (...words: string[]) => string): Promise<void> {
+  const text = fs
+    .readFileSync(page, "utf8")
+    .replace(
+      /(<!-- generated: (.*?) -->).*?(<!-- end -->)/gs,
+      (_, start: string, words: string, end: string) => [start, fill(...words.split(" ")), end].join("\n\n"),
+    );
+  await writeGenerated(page, text);
+}

@@ -88,7 +88,7 @@ function notGrouped(attribute: Attribute, { keys }: Aggregate): AnalysisExceptio
   return new AnalysisException(
     keys.length === 0 ? "MISSING_GROUP_BY" : "MISSING_AGGREGATION",
     `"${attribute.name}" is neither grouped nor aggregated. Group by it, or wrap it in an aggregate such as any_value.`,
-    { parameters: { expression: attribute.name }, sqlState: "42803" },
+    { parameters: { expression: attribute.name } },
   );
 }
 

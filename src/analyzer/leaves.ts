@@ -29,7 +29,7 @@ export function tableNotFound(name: readonly string[]): AnalysisException {
   return new AnalysisException(
     "TABLE_OR_VIEW_NOT_FOUND",
     `No table or view is named ${quoteNames(name)}. SHOW TABLES lists those that exist.`,
-    { parameters: { relationName: quoteNames(name) }, sqlState: "42P01" },
+    { parameters: { relationName: quoteNames(name) } },
   );
 }
 

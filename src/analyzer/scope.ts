@@ -120,7 +120,7 @@ export function findAttribute(
       throw new AnalysisException(
         "AMBIGUOUS_REFERENCE",
         `The name ${quoteNames(name)} could be any of ${referenceNames}. Qualify it with an alias, or use df.col().`,
-        { parameters: { name: quoteNames(name), referenceNames }, sqlState: "42704" },
+        { parameters: { name: quoteNames(name), referenceNames } },
       );
     }
     return { attribute: { ...matches[0], name: name[position] }, fields: name.slice(position + 1) };
@@ -139,6 +139,6 @@ export function unresolvedColumn(
   return new AnalysisException(
     `UNRESOLVED_COLUMN.${proposal ? "WITH" : "WITHOUT"}_SUGGESTION`,
     `No column is named ${objectName}.${proposal && ` Did you mean one of ${proposal}?`}`,
-    { parameters: { objectName, proposal }, sqlState: "42703" },
+    { parameters: { objectName, proposal } },
   );
 }

@@ -58,7 +58,7 @@ export function refuseAmbiguous(
   throw new AnalysisException(
     "AMBIGUOUS_COLUMN_REFERENCE",
     `${quoteName(column.name)} is on both sides of a self-join. Name the sides with alias("a") and alias("b"), and write F.col("a.${column.name}").`,
-    { parameters: { name: quoteName(column.name) }, sqlState: "42702" },
+    { parameters: { name: quoteName(column.name) } },
   );
 }
 

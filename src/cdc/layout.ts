@@ -84,7 +84,7 @@ export function layoutOf(target: Settled, events: DataFrame, rules: Rules, ownSe
       target.sequence ??
       widerSequence(sequenceType(events), ownSequence),
   );
-  const evolves = rules.mergeSchema ?? events.session.settings.flag(AUTO_MERGE, false);
+  const evolves = rules.mergeSchema ?? events.session.settings.value(AUTO_MERGE);
   const isDerived = (field: Field): boolean =>
     isGenerated(field) || isIdentity(field) || [START_AT, END_AT].some((it) => sameName(it, field.name));
   const evolved = evolvedSchema(target, targetSchema(events, rules, sequence), evolves);

@@ -65,7 +65,7 @@ export function refuseBareBoolean<Given>(name: string, value: Given): Given {
   if (typeof value !== "boolean") return value;
   throw new PySparkTypeError(
     "NOT_COLUMN_OR_STR",
-    `The ${name} is a plain ${value}, which is what !, === and !== make of a Column. Write F.not(b) for !b, a.equalTo(b) for a === b and a.notEqual(b) for a !== b; for a constant, F.lit(${value}).`,
+    `The ${name} is a plain ${value}, which is what !, === and !== make of a Column; only equalTo() and its like compare rows. Write F.not(b) for !b, a.equalTo(b) for a === b and a.notEqual(b) for a !== b; for a constant, F.lit(${value}).`,
   );
 }
 

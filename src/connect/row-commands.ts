@@ -120,7 +120,7 @@ export async function runMerge(remote: Remote, table: NamedTable, request: Table
     target,
     source: source.output,
     environment: session.environment(),
-    evolves: request.evolveSchema === true || session.settings.flag(AUTO_MERGE, false),
+    evolves: request.evolveSchema === true || session.settings.value(AUTO_MERGE),
   });
   const sent = clauses.some(({ assignments }) => assignments === "all") ? source : withDistinctNames(source);
   const view = await planner.views.create(await planner.named(sent));

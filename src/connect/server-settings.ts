@@ -1,5 +1,5 @@
 // Keeps the server's settings equal to the session's, which change synchronously.
-import { notSupported, PySparkException, warn } from "../errors/index.js";
+import { PySparkException, warn } from "../errors/index.js";
 import { ANSWER_KEYS, REMOTE, type Settings } from "../settings/settings.js";
 import type { ConnectHost } from "./host.js";
 import type { Client } from "./wire/client.js";
@@ -16,7 +16,6 @@ const STATIC = /CANNOT_MODIFY/;
 export type Change = (client: Client) => Promise<void>;
 
 function wantedBy(settings: Settings): Map<string, string> {
-  if (settings.flag(ESCAPES, false)) throw notSupported(`Over Spark Connect, ${ESCAPES}`, "Unset it.");
   return new Map([
     // So that CREATE TABLE without USING makes a Delta table, as it does in this process.
     ["spark.sql.sources.default", "delta"],

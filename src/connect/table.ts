@@ -161,7 +161,7 @@ export class RemoteTables {
 
   /** Lets the synchronous `toDF()` show a schema that this session has changed. */
   async afterWrite(mayChangeSchema: boolean): Promise<void> {
-    if (!mayChangeSchema && !this.remote.session.settings.flag(AUTO_MERGE, false)) return;
+    if (!mayChangeSchema && !this.remote.session.settings.value(AUTO_MERGE)) return;
     for (const [key, entry] of this.#open) {
       const table = entry.deref();
       // The write has succeeded whatever happens here, as when it dropped the table.

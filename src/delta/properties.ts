@@ -199,7 +199,7 @@ function checkProperty(key: string, value: string, settings: Settings): void {
   if (name) return void readProperty({ [`delta.${name}`]: value }, name);
   if (!lower.startsWith("delta.") || [CONSTRAINT_PREFIX, FEATURE_PREFIX].some((it) => lower.startsWith(it)))
     return;
-  if (settings.flag("spark.databricks.delta.allowArbitraryProperties.enabled", false)) return;
+  if (settings.value("spark.databricks.delta.allowArbitraryProperties.enabled")) return;
   const [nearest] = nearestNames(lower, NAMES.keys(), 1);
   throw new AnalysisException(
     "DELTA_UNKNOWN_CONFIGURATION",

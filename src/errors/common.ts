@@ -29,7 +29,7 @@ export function wrongArgumentType(name: string, expected: string, actual: unknow
 }
 
 export function dataTypeMismatch(subclass: string, message: string): AnalysisException {
-  return new AnalysisException(`DATATYPE_MISMATCH.${subclass}`, message, { sqlState: "42K09" });
+  return new AnalysisException(`DATATYPE_MISMATCH.${subclass}`, message);
 }
 
 export function limitExceeded(what: string, limit: number, nextStep: string): AnalysisException {

@@ -1,8 +1,10 @@
+import { CONDITIONS } from "./conditions.js";
 import { withoutSecrets } from "./secrets.js";
 import { printable } from "./wording.js";
 
 export interface ErrorDetails {
   readonly parameters?: Readonly<Record<string, string>>;
+  /** Only for a condition that a server raised. */
   readonly sqlState?: string;
   readonly cause?: unknown;
 }
@@ -30,7 +32,7 @@ export class PySparkException extends Error {
     this.parameters = Object.fromEntries(
       Object.entries(details.parameters ?? {}).map(([name, value]) => [name, withoutSecrets(value)]),
     );
-    this.sqlState = details.sqlState;
+    this.sqlState = details.sqlState ?? CONDITIONS.get(condition.split(".")[0]);
   }
 
   /** Spark's name for what went wrong, such as `DIVIDE_BY_ZERO`. */

@@ -63,7 +63,7 @@ export function checkDistinctNames(type: DataType, settings: Settings): void {
       throw new AnalysisException(
         "COLUMN_ALREADY_EXISTS",
         `More than one column is named ${quoteName(name)}. Files need a name of its own for each.`,
-        { parameters: { columnName: quoteName(name) }, sqlState: "42711" },
+        { parameters: { columnName: quoteName(name) } },
       );
     }
     seen.add(settings.nameKey(name));
@@ -77,6 +77,5 @@ export function checkTypes(format: Format, schema: Struct): void {
   throw new AnalysisException(
     "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
     `${format.name} cannot hold the column ${quoteName(field.name)} of the type "${field.dataType.sql()}". Cast it, or use another format.`,
-    { sqlState: "0A000" },
   );
 }

@@ -35,7 +35,6 @@ export function failedRead(
 ): SparkException {
   return new SparkException(`FAILED_READ_FILE.${subclass}`, `Cannot read ${showPath(file)}: ${reason}`, {
     parameters: { path: file.path },
-    sqlState: "KD001",
     cause,
   });
 }

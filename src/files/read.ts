@@ -86,7 +86,6 @@ export async function readListing(
     throw new AnalysisException(
       "UNABLE_TO_INFER_SCHEMA",
       `There is no ${format.name} file to take a schema from. ${hint} one with .schema().`,
-      { sqlState: "42KD9" },
     );
   }
   checkDistinctNames(data, settings);

@@ -82,7 +82,7 @@ export function maxRowsPerFile(options: Options, settings: Settings, condition: 
 function asksForDynamic({ options }: WriteRequest, settings: Settings): boolean {
   const key = "spark.sql.sources.partitionOverwriteMode";
   const chosen = settings.with(key, options.get("partitionOverwriteMode") ?? settings.get(key));
-  return chosen.choice(key, ["static", "dynamic"]) === "dynamic";
+  return chosen.value(key) === "DYNAMIC";
 }
 
 function newFiles(staged: readonly StagedFile[], names: readonly string[]): NewFile[] {
@@ -110,7 +110,7 @@ function pathExists(path: string): AnalysisException {
   return new AnalysisException(
     "PATH_ALREADY_EXISTS",
     `${showValue(path)} exists already. Use mode("overwrite") to replace it.`,
-    { parameters: { outputPath: path }, sqlState: "42K04" },
+    { parameters: { outputPath: path } },
   );
 }
 

@@ -32,7 +32,7 @@ export function givenPivotValues(values: unknown): Expression[] {
 /** The distinct values of a column, in order. */
 export async function findPivotValues(frame: Frame, column: Expression): Promise<Expression[]> {
   const key = "spark.sql.pivotMaxValues";
-  const max = frame.session.settings.integer(key, 10_000);
+  const max = frame.session.settings.value(key);
   const distinct = frame.derive({ kind: "distinct", input: frame.project([column]).plan });
   const { relation } = sortRows(frame.over(build.limit(distinct.relation, max + 1)), [1]);
   const rows = await collectValues(frame.session, relation);
@@ -79,7 +79,7 @@ export async function transpose<F extends Frame>(frame: F, indexColumn: unknown)
     );
   }
   const key = "spark.sql.transposeMaxValues";
-  const max = frame.session.settings.integer(key, 500);
+  const max = frame.session.settings.value(key);
   const cells = frame.project([
     bound(index),
     ...others.map((column): Expression => ({ kind: "cast", child: bound(column), type })),

@@ -10,7 +10,6 @@ export function wrongArgumentCount(name: string, expected: string, actual: numbe
   return new AnalysisException(
     "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
     `${quoteName(name)} takes ${expected} arguments, but got ${actual}.`,
-    { sqlState: "42605" },
   );
 }
 

@@ -38,6 +38,6 @@ export function lookupFunction(name: string): FunctionDefinition {
   throw new AnalysisException(
     "UNRESOLVED_ROUTINE",
     `No function is named ${quoteName(name)}. The nearest are ${nearest}.`,
-    { parameters: { routineName: quoteName(name) }, sqlState: "42883" },
+    { parameters: { routineName: quoteName(name) } },
   );
 }

@@ -57,7 +57,7 @@ export async function mergeInto(
   const { environment, transaction } = change;
   const watch = stopwatch();
   const { target: columns, source: input } = mergeSides(snapshot, request);
-  const evolves = request.evolveSchema === true || environment.settings.flag(AUTO_MERGE, false);
+  const evolves = request.evolveSchema === true || environment.settings.value(AUTO_MERGE);
   const merge = resolveMerge(request.condition, request.clauses, {
     target: columns,
     source: input.output,

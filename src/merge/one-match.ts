@@ -81,6 +81,6 @@ export async function requireOneMatch(
   throw new UnsupportedOperationException(
     "DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE",
     `Several source rows match one target row, so it is unclear which applies: ${shown.sort().join("; ")}. Keep one source row for each key, such as the latest by row_number() over a window.`,
-    { parameters: { keys: shown.join("; ") }, sqlState: "21506" },
+    { parameters: { keys: shown.join("; ") } },
   );
 }

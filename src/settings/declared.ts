@@ -7,6 +7,7 @@ import {
   flag,
   integer,
   optional,
+  pattern,
   size,
   text,
 } from "./kinds.js";
@@ -30,9 +31,9 @@ export const DECLARED = {
   "lakeframe.currentCatalog": optional(text("", "The catalog that `USE` has chosen")),
   "lakeframe.currentSchema": optional(text("", "The schema that `USE` has chosen")),
 
-  "spark.redaction.regex": text("(?i)secret|password|token|access[.]?key", "SET, SHOW and DESCRIBE hide a value if it or its key matches"),
+  "spark.redaction.regex": pattern("(?i)secret|password|token|access[.]?key", "SET, SHOW and DESCRIBE hide a value if it or its key matches"),
 
-  "spark.sql.redaction.options.regex": text("(?i)url", "A second pattern like `spark.redaction.regex`"),
+  "spark.sql.redaction.options.regex": pattern("(?i)url", "A second pattern like `spark.redaction.regex`"),
   "spark.sql.warehouse.dir": text("spark-warehouse", "The folder of the catalog and its tables. Fixed once the session has started"),
   "spark.sql.defaultCatalog": text("spark_catalog", "The current catalog, until `USE` chooses another"),
   "spark.sql.catalog.spark_catalog.defaultDatabase": text("default", "The current schema, likewise"),

@@ -60,6 +60,17 @@ export function text(fallback: string, meaning: string): Defaulted<string> {
   return { parse: (given) => given, expected: "text", fallback, meaning };
 }
 
+export function pattern(fallback: string, meaning: string): Defaulted<RegExp> {
+  const parse = (given: string): RegExp | undefined => {
+    try {
+      return given.startsWith("(?i)") ? new RegExp(given.slice(4), "i") : new RegExp(given);
+    } catch {
+      return undefined;
+    }
+  };
+  return { parse, expected: "a regular expression", fallback, meaning };
+}
+
 /** The same kind without a default: while it is not set, its reader decides. */
 export function optional<Value>(declaration: Defaulted<Value>): Declaration<Value> {
   return { ...declaration, fallback: undefined };

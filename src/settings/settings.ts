@@ -1,4 +1,3 @@
-import { IllegalArgumentException, showValue } from "../errors/index.js";
 import { TimeZone } from "../values/index.js";
 import { checkSetting, defaultOf } from "./check.js";
 import { DECLARED, type SettingKey, type ValueOf } from "./declared.js";
@@ -19,13 +18,6 @@ export const ANSWER_KEYS: readonly string[] = [
   "spark.sql.legacy.timeParserPolicy",
   "spark.sql.legacy.interval.enabled",
 ];
-
-export function invalidSetting(key: string, text: string, expected: string): IllegalArgumentException {
-  return new IllegalArgumentException(
-    "INVALID_CONF_VALUE.TYPE_MISMATCH",
-    `The setting ${key} is ${showValue(text)}; it must be ${expected}.`,
-  );
-}
 
 /** A session's settings at one moment. An expression keeps those under which it was analysed. */
 export class Settings {
@@ -65,25 +57,6 @@ export class Settings {
       this.value("lakeframe.currentCatalog") ?? this.value("spark.sql.defaultCatalog"),
       this.value("lakeframe.currentSchema") ?? this.value("spark.sql.catalog.spark_catalog.defaultDatabase"),
     ];
-  }
-
-  flag(key: string, fallback: boolean): boolean {
-    return this.choice(key, fallback ? ["true", "false"] : ["false", "true"]) === "true";
-  }
-
-  integer(key: string, fallback: number): number {
-    const text = this.get(key);
-    if (text === undefined) return fallback;
-    if (/^\s*[+-]?\d+\s*$/.test(text)) return Number(text);
-    throw invalidSetting(key, text, "a whole number");
-  }
-
-  /** One of `choices`, in any case. The first is the default. */
-  choice<Choice extends string>(key: string, choices: readonly Choice[]): Choice {
-    const text = this.get(key) ?? choices[0];
-    const chosen = choices.find((choice) => choice.toLowerCase() === text.trim().toLowerCase());
-    if (chosen) return chosen;
-    throw invalidSetting(key, text, choices.join(" or "));
   }
 
   /** A copy with one setting changed; undefined unsets it. */

@@ -7,7 +7,7 @@ const SETTING_PREFIXES = [undefined, "spark", "sparkconf", "hivevar", "hiveconf"
 
 /** A setting that has no value gives nothing. */
 export function substituteVariables(text: string, settings: Settings): string {
-  if (!settings.flag("spark.sql.variable.substitute", true)) return text;
+  if (!settings.value("spark.sql.variable.substitute")) return text;
   return text.replace(REFERENCE, (reference, prefix: string | undefined, name: string) => {
     if (prefix === "env" || prefix === "system")
       throw notSupported(`The variable ${reference}`, "Pass its value as a parameter.");

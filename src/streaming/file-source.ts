@@ -160,7 +160,7 @@ async function watch(session: StreamHost, read: FolderRead, isCloud: boolean): P
 }
 
 export function fileStream(session: StreamHost, read: FolderRead): Promise<Relation> {
-  if (read.schema || read.format === "text" || session.settings.flag(SCHEMA_INFERENCE, false))
+  if (read.schema || read.format === "text" || session.settings.value(SCHEMA_INFERENCE))
     return watch(session, read, false);
   throw new IllegalArgumentException(
     "STREAMING_SCHEMA_MISSING",

@@ -45,7 +45,6 @@ export function syntaxError(
   const place = `line ${parameters.line}, column ${parameters.column}`;
   return new ParseException(condition, `${message} (${place})\n${excerpt}\n${" ".repeat(head.length)}^`, {
     parameters,
-    sqlState: "42601",
   });
 }
 

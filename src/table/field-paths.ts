@@ -40,7 +40,6 @@ export function requireField(schema: Struct, path: Name): Field {
     `The table has no column or field ${quoteNames(path)}. It has ${proposal}.`,
     {
       parameters: { objectName: quoteNames(path), proposal },
-      sqlState: "42703",
     },
   );
 }

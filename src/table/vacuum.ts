@@ -48,14 +48,14 @@ function retentionOf(snapshot: Snapshot, hours: number | undefined, settings: Se
   const asked = Math.round(hours * HOUR);
   if (asked >= own) return asked;
   const property = `delta.deletedFileRetentionDuration, which is ${own / HOUR} hours`;
-  if (asked > 0 && settings.flag(IGNORE, true)) {
+  if (asked > 0 && settings.value(IGNORE)) {
     warn(
       "DELTA_VACUUM_RETENTION_IGNORED",
       `VACUUM ignores ${hours} hours and follows the table property ${property}.`,
     );
     return own;
   }
-  if (!settings.flag(CHECK, true)) return asked;
+  if (!settings.value(CHECK)) return asked;
   throw new IllegalArgumentException(
     "DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT",
     `Retaining ${hours} hours is less than ${property}, and can corrupt a write in progress. If none is running, set ${CHECK} to false.`,
@@ -146,14 +146,14 @@ export async function vacuum(
     );
   const record = async (operation: Operation): Promise<Snapshot> => {
     const latest = await log.latest();
-    return settings.flag("spark.databricks.delta.vacuum.logging.enabled", true)
+    return settings.value("spark.databricks.delta.vacuum.logging.enabled")
       ? new Transaction(log, latest, session).commit([], operation)
       : latest;
   };
   const started = await record({
     operation: "VACUUM START",
     parameters: {
-      retentionCheckEnabled: settings.flag(CHECK, true),
+      retentionCheckEnabled: settings.value(CHECK),
       defaultRetentionMillis: snapshot.property("deletedFileRetentionDuration"),
       specifiedRetentionMillis: retentionHours === undefined ? undefined : retention,
     },

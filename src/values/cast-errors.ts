@@ -29,7 +29,6 @@ function invalidCastInput(text: string, from: DataType, to: DataType): PySparkEx
     `The value ${showValue(text)} of the type "${from.sql()}" cannot be cast to "${to.sql()}" because it is malformed. ${USE_TRY_CAST}`,
     {
       parameters: { expression: text, sourceType: from.sql(), targetType: to.sql() },
-      sqlState: "22018",
     },
   );
 }
@@ -41,7 +40,6 @@ function castOverflow(text: string, from: DataType, to: DataType): ArithmeticExc
     `The value ${text} of the type "${from.sql()}" does not fit into "${to.sql()}". ${USE_TRY_CAST}`,
     {
       parameters: { value: text, sourceType: from.sql(), targetType: to.sql() },
-      sqlState: "22003",
     },
   );
 }
@@ -51,7 +49,6 @@ function unreadableText(text: string, to: DataType): PySparkException {
     return new IllegalArgumentException(
       "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING",
       `${showValue(text)} does not have the form of "${to.sql()}". ${USE_TRY_CAST}`,
-      { sqlState: "22006" },
     );
   }
   const exact = to.kind === "decimal" && parseDecimal(text);
@@ -60,7 +57,6 @@ function unreadableText(text: string, to: DataType): PySparkException {
   return new ArithmeticException(
     "NUMERIC_OUT_OF_SUPPORTED_RANGE",
     `The value ${showValue(text)} has more than ${MAX_PRECISION} digits. ${USE_TRY_CAST}`,
-    { sqlState: "22003" },
   );
 }
 

@@ -91,7 +91,7 @@ export class DataFrameWriterV2 {
   }
 
   #insert(changes: Partial<FrameWrite>, implied?: [string, string][]): Promise<void> {
-    const casts = this.#session.settings.flag("lakeframe.write.castByName", false);
+    const casts = this.#session.settings.value("lakeframe.write.castByName");
     return this.#save({ mustExist: true, casts, ...changes }, implied);
   }
 

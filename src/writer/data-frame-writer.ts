@@ -134,7 +134,7 @@ export class DataFrameWriter {
   async saveAsTable(...args: unknown[]): Promise<void> {
     const { name, ...rest } = bindWithOptions("saveAsTable", ["name", "format", "mode", "partitionBy"], args);
     const { path, write } = this.#request(rest);
-    const casts = write.mode === "append" && this.#session.settings.flag("lakeframe.write.castByName", false);
+    const casts = write.mode === "append" && this.#session.settings.value("lakeframe.write.castByName");
     await this.#session.backend.saveToTable(parseTableName(requireString("name", name)), {
       ...write,
       method: "saveAsTable",

@@ -22,7 +22,6 @@ function withinLimits(x: Expressions, value: Typed, field: Field): Typed {
     new SparkRuntimeException(
       "EXCEED_LIMIT_LENGTH",
       `${showValue(shown)} is too long for the ${type.simpleString()} column ${quoteName(field.name)}.`,
-      { sqlState: "54006" },
     );
   return mapLimitedStrings(
     value,

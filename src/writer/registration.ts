@@ -21,7 +21,7 @@ export function tableExists(name: readonly string[]): AnalysisException {
   return new AnalysisException(
     "TABLE_OR_VIEW_ALREADY_EXISTS",
     `${quoteNames(name)} exists already. Choose another name, append to it, or replace it.`,
-    { parameters: { relationName: quoteNames(name) }, sqlState: "42P07" },
+    { parameters: { relationName: quoteNames(name) } },
   );
 }
 

@@ -67,7 +67,6 @@ function changedType(
         currentType: table.simpleString(),
         updateType: data.simpleString(),
       },
-      sqlState: "22005",
     },
   );
 }

@@ -63,7 +63,7 @@ function define({ transaction }: TableChange, write: Write, data: Struct | undef
 }
 
 export function mergesSchema(write: Pick<Write, "options">, settings: Settings): boolean {
-  return deltaFlag(write, "mergeSchema") ?? settings.flag(AUTO_MERGE, false);
+  return deltaFlag(write, "mergeSchema") ?? settings.value(AUTO_MERGE);
 }
 
 export function evolutionOf(

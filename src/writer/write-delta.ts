@@ -68,7 +68,7 @@ function extentOf({ x }: TableChange, write: Write): Extent {
     );
   }
   if (condition || write.table?.replaces) return condition ?? "all";
-  const mode = option ?? x.settings.choice("spark.sql.sources.partitionOverwriteMode", ["static", "dynamic"]);
+  const mode = option ?? x.settings.value("spark.sql.sources.partitionOverwriteMode").toLowerCase();
   if (mode === "static") return "all";
   if (!deltaFlag(write, "overwriteSchema")) return "partitions";
   throw new IllegalArgumentException(

@@ -20,7 +20,7 @@ const TRANSLATIONS: readonly Translation[] = [
       new ArithmeticException(
         "ARITHMETIC_OVERFLOW",
         "Overflow in a sum of decimals. Use try_sum or try_avg to get NULL instead.",
-        { cause, sqlState: "22003" },
+        { cause },
       ),
   ],
   [
@@ -29,7 +29,7 @@ const TRANSLATIONS: readonly Translation[] = [
       new ArithmeticException(
         type === "INT8" || type === "INT16" ? "BINARY_ARITHMETIC_OVERFLOW" : "ARITHMETIC_OVERFLOW",
         `Overflow in the ${operation} ${operands}. Use a wider type, or a try_ function to get NULL.`,
-        { cause, sqlState: "22003" },
+        { cause },
       ),
   ],
   [
@@ -42,7 +42,7 @@ const TRANSLATIONS: readonly Translation[] = [
       new ArithmeticException(
         "DATETIME_OVERFLOW",
         "A date or timestamp is outside the range of its type. Check the amounts that are added to it.",
-        { cause, sqlState: "22008" },
+        { cause },
       ),
   ],
   [

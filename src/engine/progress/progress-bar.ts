@@ -11,7 +11,7 @@ export class ProgressBar {
 
   /** None where standard error is no terminal, or the setting is off. */
   static for(settings: Settings): ProgressBar | undefined {
-    const wanted = settings.flag("lakeframe.progressBar", true);
+    const wanted = settings.value("lakeframe.progressBar");
     return wanted && process.stderr.isTTY && process.env.TERM !== "dumb" ? new ProgressBar() : undefined;
   }
 

@@ -57,7 +57,7 @@ function checkReadable(
   throw new AnalysisException(
     "PATH_NOT_FOUND",
     `Nothing is at ${showValue(folder)} yet, because its first write has not finished. If that was cut short, run it again.`,
-    { parameters: { path: folder }, sqlState: "42K03" },
+    { parameters: { path: folder } },
   );
 }
 

@@ -32,7 +32,7 @@ function countsCells(
 ): boolean {
   const prunes =
     options.flag("columnPruning") ??
-    (!options.flag("multiLine") && settings.flag("spark.sql.csv.parser.columnPruning.enabled", true));
+    (!options.flag("multiLine") && settings.value("spark.sql.csv.parser.columnPruning.enabled"));
   return !prunes || used.length === table.length || stopsAtLoss;
 }
 

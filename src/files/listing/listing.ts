@@ -107,7 +107,6 @@ async function find(
     if (roots.length === 0)
       throw new AnalysisException("PATH_NOT_FOUND", `Nothing is at ${showValue(path)}.`, {
         parameters: { path },
-        sqlState: "42K03",
       });
     const markers: string[] = [];
     const under = await inParallel(roots, readingWidth(storage), (root) =>

@@ -15,7 +15,7 @@ export async function refreshed(
   { options, settings }: ReadContext,
 ): Promise<DataFile[]> {
   const ignoresMissing =
-    options.flag("ignoreMissingFiles") ?? settings.flag("spark.sql.files.ignoreMissingFiles", false);
+    options.flag("ignoreMissingFiles") ?? settings.value("spark.sql.files.ignoreMissingFiles");
   const present = await Promise.all(
     files.map(async (file) => {
       const entry = await file.storage.stat(file.path);

@@ -43,7 +43,7 @@ export function partitionSchema(
   settings: Settings,
   declared?: Struct,
 ): Struct {
-  const infers = settings.flag("spark.sql.sources.partitionColumnTypeInference.enabled", true);
+  const infers = settings.value("spark.sql.sources.partitionColumnTypeInference.enabled");
   return T.struct(
     partitionNames.map((name, index) => {
       const given = declared?.fields.find((field) => settings.sameName(field.name, name));

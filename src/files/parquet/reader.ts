@@ -70,7 +70,7 @@ export class ParquetReader implements FormatReader {
 
   async inferSchema(all: readonly LocalFile[]): Promise<Struct | undefined> {
     const { options, settings, session } = this.context;
-    const merges = options.flag("mergeSchema") ?? settings.flag("spark.sql.parquet.mergeSchema", false);
+    const merges = options.flag("mergeSchema") ?? settings.value("spark.sql.parquet.mergeSchema");
     const sorted = all.filter(({ size }) => size > 0).sort((a, b) => (a.path < b.path ? -1 : 1));
     const files = merges ? sorted : sorted.slice(0, 1);
     if (files.length === 0) return undefined;

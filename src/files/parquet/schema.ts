@@ -48,14 +48,13 @@ function leafType(node: Node, settings: Settings): DataType | undefined {
   // Spark refuses nanoseconds; files of pandas have them, and the engine cuts them to microseconds.
   if (logical.startsWith("Timestamp")) {
     const local =
-      logical.includes("isAdjustedToUTC=0") &&
-      settings.flag("spark.sql.parquet.inferTimestampNTZ.enabled", true);
+      logical.includes("isAdjustedToUTC=0") && settings.value("spark.sql.parquet.inferTimestampNTZ.enabled");
     return local ? T.timestampNtz : T.timestamp;
   }
   if (logical.startsWith("Null")) return T.void;
   if (logical.startsWith("String")) return T.string;
   if (converted || logical) return ANNOTATED[converted ?? ""];
-  return physical === "BYTE_ARRAY" && settings.flag("spark.sql.parquet.binaryAsString", false)
+  return physical === "BYTE_ARRAY" && settings.value("spark.sql.parquet.binaryAsString")
     ? T.string
     : PLAIN[physical];
 }

@@ -12,7 +12,7 @@ interface Ways {
 
 /** Below this size, JavaScript reads a file sooner than the engine starts a scan. */
 export function suitsEngine(files: readonly { readonly size: number }[], settings: Settings): boolean {
-  const least = settings.integer("lakeframe.files.engineScanBytes", 2 ** 18);
+  const least = settings.value("lakeframe.files.engineScanBytes");
   return files.reduce((sum, { size }) => sum + size, 0) >= least;
 }
 

@@ -11,7 +11,6 @@ import { containsType } from "../../types/index.js";
 import { isCompressed } from "../text/bytes.js";
 import type { LocalFile, ReadContext } from "../format.js";
 
-const DEFAULT_PIECE_BYTES = 2 ** 25;
 const TYPICAL_COMPRESSION = 8;
 
 async function spool(
@@ -56,7 +55,7 @@ async function spool(
 export function bounded(stream: Stream, files: readonly LocalFile[], context: ReadContext): Relation {
   const { output } = stream;
   // A piece of no bytes would take no batch, and the stream would never end.
-  const pieceBytes = Math.max(1, context.settings.integer("lakeframe.files.spoolBytes", DEFAULT_PIECE_BYTES));
+  const pieceBytes = Math.max(1, context.settings.value("lakeframe.files.spoolBytes"));
   const bytes = files.reduce(
     (sum, file) => sum + file.size * (isCompressed(file) ? TYPICAL_COMPRESSION : 1),
     0,

@@ -83,8 +83,7 @@ async function iconv(): Promise<typeof import("iconv-lite")> {
 export async function encodingOption(options: Options, settings: Settings): Promise<string | undefined> {
   const name = (options.get("encoding") ?? options.get("charset"))?.toLowerCase();
   if (name === undefined || SPARK_CHARSETS.includes(name)) return name;
-  const any =
-    settings.flag("lakeframe.files.detect", true) || settings.flag("spark.sql.legacy.javaCharsets", false);
+  const any = settings.value("lakeframe.files.detect") || settings.value("spark.sql.legacy.javaCharsets");
   if (any && (await iconv()).encodingExists(name)) return name === "utf8" ? UTF8 : name;
   throw new IllegalArgumentException(
     "INVALID_PARAMETER_VALUE.CHARSET",

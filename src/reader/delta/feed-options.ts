@@ -72,7 +72,7 @@ export async function feedRelation(
       "DELTA_NO_START_FOR_CDC_READ",
       "To read changes, give startingVersion or startingTimestamp.",
     );
-  const allowLater = settings.flag(ALLOW_LATE, false);
+  const allowLater = settings.value(ALLOW_LATE);
   const start = from.version ?? (await firstVersionFrom(latest, from.time!, allowLater));
   const endAt = (time: number): Promise<number> =>
     versionAtTime(latest, time, { allowLater, anyCommit: true });

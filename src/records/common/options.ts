@@ -61,6 +61,5 @@ export function malformedRecord(text: string, fault: Fault, place = "A record"):
   return new SparkException(
     "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
     `${place} is malformed: ${describeFault(fault)}. The record is ${showValue(text)}. To read it with nulls, set the option mode to PERMISSIVE.`,
-    { sqlState: "22023" },
   );
 }

@@ -56,7 +56,7 @@ class PrinterFactory {
   ) {
     this.#pretty = options.flag("pretty") ?? false;
     this.#skipsNulls =
-      options.flag("ignoreNullFields") ?? settings.flag("spark.sql.jsonGenerator.ignoreNullFields", true);
+      options.flag("ignoreNullFields") ?? settings.value("spark.sql.jsonGenerator.ignoreNullFields");
   }
 
   printer(type: DataType): Printer {

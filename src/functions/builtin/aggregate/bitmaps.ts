@@ -15,7 +15,6 @@ function setBit(bitmap: Uint8Array, position: bigint): void {
     throw new ArrayIndexOutOfBoundsException(
       "INVALID_BITMAP_POSITION",
       `The position ${position} is outside a bitmap of ${BITS} bits. Use bitmap_bit_position.`,
-      { sqlState: "22003" },
     );
   }
   bitmap[Number(position >> 3n)] |= 1 << Number(position & 7n);

@@ -56,7 +56,6 @@ function meanOutOfRange(mean: bigint, type: Decimal): ArithmeticException {
   return new ArithmeticException(
     "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
     `The mean ${formatDecimal(mean, type.scale)} does not fit "${type.sql()}". Use try_avg to get NULL instead.`,
-    { sqlState: "22003" },
   );
 }
 

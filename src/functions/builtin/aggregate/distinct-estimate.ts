@@ -83,7 +83,6 @@ export const approxCountDistinct: FunctionDefinition = defineAggregate({
     throw new AnalysisException(
       "FAILED_FUNCTION_CALL",
       `The \`rsd\` of approx_count_distinct must be from 0.0003 to 0.39, but is ${given}. For no error at all use count_distinct.`,
-      { sqlState: "38000" },
     );
   },
   display: displayFirst,

@@ -38,9 +38,6 @@ export function invalidWithinGroup(subclass: string, name: string, reason: strin
   return new AnalysisException(
     `INVALID_WITHIN_GROUP_EXPRESSION.${subclass}`,
     `${quoteName(name)} ${reason}.`,
-    {
-      sqlState: "42K0K",
-    },
   );
 }
 

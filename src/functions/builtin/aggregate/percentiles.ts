@@ -118,7 +118,6 @@ function weightedPercentiles(
     throw new IllegalArgumentException(
       "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION",
       `A frequency cannot be negative, but one is ${negative[1]}.`,
-      { sqlState: "22003" },
     );
   }
   let total = 0;

@@ -21,7 +21,6 @@ function overflow(type: DataType, total: string): ArithmeticException {
   return new ArithmeticException(
     isAnsiInterval(type) ? "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION" : "ARITHMETIC_OVERFLOW",
     `The sum ${total} overflows "${type.sql()}". Use try_sum or try_avg to get NULL instead.`,
-    { sqlState: isAnsiInterval(type) ? "22015" : "22003" },
   );
 }
 

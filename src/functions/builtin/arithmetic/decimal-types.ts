@@ -11,7 +11,7 @@ export function wholeDigits({ precision, scale }: Decimal): number {
 }
 
 function allowsPrecisionLoss(settings: Settings): boolean {
-  return settings.flag("spark.sql.decimalOperations.allowPrecisionLoss", true);
+  return settings.value("spark.sql.decimalOperations.allowPrecisionLoss");
 }
 
 /** Past 38 digits the fraction gives way, down to six places. */

@@ -6,7 +6,6 @@ export function integerOverflow(expression: string, type: DataType, isBinary = f
   return new ArithmeticException(
     isBinary && isSmall ? "BINARY_ARITHMETIC_OVERFLOW" : "ARITHMETIC_OVERFLOW",
     `${expression} overflows "${type.sql()}". Use a wider type, or a try_ function to get NULL.`,
-    { sqlState: "22003" },
   );
 }
 
@@ -14,18 +13,14 @@ export function decimalOverflow(value: string, type: DataType): ArithmeticExcept
   return new ArithmeticException(
     "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
     `${value} does not fit into "${type.sql()}". Use a smaller scale, or a try_ function to get NULL.`,
-    { parameters: { value }, sqlState: "22003" },
+    { parameters: { value } },
   );
 }
 
 export function divisionByZero(): ArithmeticException {
-  return new ArithmeticException("DIVIDE_BY_ZERO", "Division by zero. Use try_divide to get NULL instead.", {
-    sqlState: "22012",
-  });
+  return new ArithmeticException("DIVIDE_BY_ZERO", "Division by zero. Use try_divide to get NULL instead.");
 }
 
 export function remainderByZero(): ArithmeticException {
-  return new ArithmeticException("REMAINDER_BY_ZERO", "Remainder by zero. Use try_mod to get NULL instead.", {
-    sqlState: "22012",
-  });
+  return new ArithmeticException("REMAINDER_BY_ZERO", "Remainder by zero. Use try_mod to get NULL instead.");
 }

@@ -19,7 +19,6 @@ export function indexOfZero(): SparkRuntimeException {
   return new SparkRuntimeException(
     "INVALID_INDEX_OF_ZERO",
     "The index 0 is invalid: the first element has index 1, and the last has index -1.",
-    { sqlState: "22003" },
   );
 }
 
@@ -28,7 +27,7 @@ function outOfBounds(condition: string, tolerant: string, array: Sql, index: Sql
     new ArrayIndexOutOfBoundsException(
       condition,
       `The index ${indexValue} is out of bounds: the array has ${arraySize} elements. Use ${tolerant} to get NULL instead.`,
-      { parameters: { indexValue, arraySize }, sqlState: "22003" },
+      { parameters: { indexValue, arraySize } },
     );
   return fail(error, index, lengthOf(array));
 }
@@ -86,7 +85,7 @@ function sizeOf(holder: Operand): Sql {
 }
 
 function nullHasSize({ ansi, settings }: Analysis | Lowering): boolean {
-  return !ansi && settings.flag("spark.sql.legacy.sizeOfNull", true);
+  return !ansi && settings.value("spark.sql.legacy.sizeOfNull");
 }
 
 export const accessFunctions: readonly FunctionDefinition[] = [

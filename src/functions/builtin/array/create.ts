@@ -14,7 +14,6 @@ export function tooManyElements(count: string): SparkRuntimeException {
   return new SparkRuntimeException(
     "COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER",
     `An array cannot have ${count} elements; the limit is ${MAX_ARRAY_LENGTH}.`,
-    { sqlState: "54000" },
   );
 }
 

@@ -30,7 +30,7 @@ function adding(end: "append" | "prepend", doc: string, result: number[]): Funct
 }
 
 function lowerInsert([array, position, value]: readonly Operand[], { fail, settings }: Lowering): Sql {
-  const pastEnd = settings.flag("spark.sql.legacy.negativeIndexInArrayInsert", false) ? 1 : 2;
+  const pastEnd = settings.value("spark.sql.legacy.negativeIndexInArrayInsert") ? 1 : 2;
   const place = sql`CASE WHEN ${position} > 0 THEN ${position} ELSE ${lengthOf(array)} + ${position} + ${pastEnd} END`;
   const inserted = share(place, (target) => {
     const places = sql`generate_series(least(${target}, 1), greatest(${target}, ${lengthOf(array)} + 1))`;
@@ -53,7 +53,6 @@ function invalidSlice(parameter: "start" | "length", rule: string): (value: stri
     new SparkRuntimeException(
       `INVALID_PARAMETER_VALUE.${parameter.toUpperCase()}`,
       `The \`${parameter}\` of \`slice\` ${rule}, but is ${value}.`,
-      { sqlState: "22023" },
     );
 }
 

@@ -55,7 +55,6 @@ function positionOutOfRange(position: string, bits: number): IllegalArgumentExce
   return new IllegalArgumentException(
     "INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE",
     `A bit's position must be from 0 to ${bits - 1}, but is ${position}.`,
-    { sqlState: "22023" },
   );
 }
 

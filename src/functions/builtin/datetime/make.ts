@@ -43,7 +43,6 @@ function checkRanges(ranges: readonly Range[], orNull: boolean): boolean {
   throw new DateTimeException(
     "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION",
     `The ${field} must be from ${min} to ${max}, but is ${value}. Use try_make_timestamp to get NULL instead.`,
-    { sqlState: "22023" },
   );
 }
 

@@ -14,9 +14,7 @@ import { offsetSql, plusMicros, toInstantSql, toLocalSql } from "../../zone.js";
 const MAX_MONTHS = 12 * 600_000;
 
 function overflow(): ArithmeticException {
-  return new ArithmeticException("DATETIME_OVERFLOW", "The sum is outside the range of a timestamp.", {
-    sqlState: "22008",
-  });
+  return new ArithmeticException("DATETIME_OVERFLOW", "The sum is outside the range of a timestamp.");
 }
 
 function checked(time: bigint): bigint {

@@ -44,7 +44,6 @@ function parser(type: DataType, orNull: boolean): FunctionDefinition {
       throw new DateTimeException(
         "CANNOT_PARSE_TIMESTAMP",
         `${showValue(text)} is no time in the pattern ${showValue(pattern)}. Use try_to_timestamp to get NULL instead.`,
-        { sqlState: "22007" },
       );
     };
   };

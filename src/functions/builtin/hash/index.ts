@@ -29,7 +29,7 @@ function rowHash<State extends number | bigint>(
     parameters: [{ name: "cols", type: "any", variadic: true }],
     returns(args, { settings, mismatch }) {
       const hasMap = args.some((arg) => containsKind(arg.type, "map"));
-      if (hasMap && !settings.flag("spark.sql.legacy.allowHashOnMapType", false))
+      if (hasMap && !settings.value("spark.sql.legacy.allowHashOnMapType"))
         throw mismatch(
           "HASH_MAP_TYPE",
           "equal maps may hash differently. Hash their sorted entries instead.",

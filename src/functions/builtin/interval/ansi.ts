@@ -26,16 +26,13 @@ const SUM_OVERFLOW = "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION";
 export function intervalOverflow(
   condition = "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
 ): ArithmeticException {
-  return new ArithmeticException(condition, "The result is outside the range of an interval.", {
-    sqlState: "22015",
-  });
+  return new ArithmeticException(condition, "The result is outside the range of an interval.");
 }
 
 export function intervalDividedByZero(): ArithmeticException {
   return new ArithmeticException(
     "INTERVAL_DIVIDED_BY_ZERO",
     "An interval is divided by zero. Use try_divide to get NULL instead.",
-    { sqlState: "22012" },
   );
 }
 

@@ -16,7 +16,6 @@ function comparatorGaveNull(): SparkException {
   return new SparkException(
     "COMPARATOR_RETURNS_NULL",
     "The comparator of array_sort gave NULL. It must give a negative number, 0 or a positive number, for null elements too.",
-    { sqlState: "22004" },
   );
 }
 

@@ -75,7 +75,7 @@ export function entriesFrom(
   const entries = new Map<unknown, readonly [Value, Value]>();
   keys.forEach((key, index) => {
     if (key === null) {
-      throw new SparkRuntimeException("NULL_MAP_KEY", "A map's key cannot be null.", { sqlState: "2200E" });
+      throw new SparkRuntimeException("NULL_MAP_KEY", "A map's key cannot be null.");
     }
     const identity = identityOf(key);
     if (entries.has(identity) && !lastKeyWins(settings)) {
@@ -87,14 +87,14 @@ export function entriesFrom(
 }
 
 function lastKeyWins(settings: Settings): boolean {
-  return settings.choice("spark.sql.mapKeyDedupPolicy", ["EXCEPTION", "LAST_WIN"]) === "LAST_WIN";
+  return settings.value("spark.sql.mapKeyDedupPolicy") === "LAST_WIN";
 }
 
 function duplicateKey(key: string): SparkRuntimeException {
   return new SparkRuntimeException(
     "DUPLICATED_MAP_KEY",
     `The map key ${key} occurs twice. Remove one, or set spark.sql.mapKeyDedupPolicy to LAST_WIN to keep the last.`,
-    { parameters: { key }, sqlState: "23505" },
+    { parameters: { key } },
   );
 }
 

@@ -13,7 +13,6 @@ function checkSeed(args: readonly Typed[]): readonly Typed[] {
   throw new AnalysisException(
     "SEED_EXPRESSION_IS_UNFOLDABLE",
     `A seed must be a constant, but is "${display(args[0])}".`,
-    { sqlState: "42K08" },
   );
 }
 

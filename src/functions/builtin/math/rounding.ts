@@ -126,7 +126,6 @@ function coerceScaled([value, scale]: readonly Typed[], { name, cast }: Analysis
     throw new AnalysisException(
       "NON_FOLDABLE_ARGUMENT",
       `The scale of ${quoteName(name)} must be a constant "INT" that is not null.`,
-      { sqlState: "42K08" },
     );
   }
   if (isNumeric(value.type)) return [cast(value, decimalFor(value.type)), scale];

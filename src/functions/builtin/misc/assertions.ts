@@ -11,7 +11,6 @@ function raise(message: Sql, { fail }: Lowering): Sql {
   const error = (errorMessage: string): SparkRuntimeException =>
     new SparkRuntimeException("USER_RAISED_EXCEPTION", errorMessage, {
       parameters: { errorMessage },
-      sqlState: "P0001",
     });
   return asType(fail(error, sql`coalesce(${message}, 'null')`), T.void);
 }

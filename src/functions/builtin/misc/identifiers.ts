@@ -21,7 +21,6 @@ function randomString(length: number, random: XorShift): string {
   throw new SparkRuntimeException(
     "INVALID_PARAMETER_VALUE.LENGTH",
     `The length in randstr must be 0 or more, but is ${length}.`,
-    { sqlState: "22023" },
   );
 }
 
@@ -54,7 +53,6 @@ export const identifierFunctions: readonly FunctionDefinition[] = [
       throw new AnalysisException(
         "INVALID_PARAMETER_VALUE.LONG",
         `The seed of uuid must be a constant, but is "${display(args[0])}".`,
-        { sqlState: "22023" },
       );
     },
     display: () => "uuid()",

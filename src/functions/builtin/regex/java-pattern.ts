@@ -98,7 +98,7 @@ export function compilePattern(source: string, functionName: string): JavaPatter
     throw new SparkRuntimeException(
       "INVALID_PARAMETER_VALUE.PATTERN",
       `The regular expression ${showValue(source)} in ${quoteName(functionName)} is invalid: ${error.message}.`,
-      { parameters: { functionName: quoteName(functionName), value: source }, sqlState: "22023" },
+      { parameters: { functionName: quoteName(functionName), value: source } },
     );
   }
 }

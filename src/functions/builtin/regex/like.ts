@@ -32,7 +32,7 @@ function misplacedEscape(pattern: string, next: string | undefined): AnalysisExc
   return new AnalysisException(
     `INVALID_FORMAT.${subclass}`,
     `The pattern ${showValue(pattern)} has its escape character ${place}. It may only precede %, _ or itself.`,
-    { parameters: { format: pattern }, sqlState: "42601" },
+    { parameters: { format: pattern } },
   );
 }
 
@@ -73,7 +73,6 @@ function checkEscape(escape: Typed | undefined): void {
   throw new AnalysisException(
     "INVALID_ESCAPE_CHAR",
     `The escape character must be a string of one character, but is ${showValue(value)}.`,
-    { sqlState: "42604" },
   );
 }
 

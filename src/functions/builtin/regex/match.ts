@@ -20,7 +20,7 @@ function extractGroup(pattern: JavaPattern, match: RegExpExecArray, group: numbe
   throw new SparkRuntimeException(
     "INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX",
     `The group in ${quoteName(name)} must be from 0 (the whole match) to ${groupCount}, but is ${group}.`,
-    { parameters: { groupCount: String(groupCount), groupIndex: String(group) }, sqlState: "22023" },
+    { parameters: { groupCount: String(groupCount), groupIndex: String(group) } },
   );
 }
 

@@ -43,7 +43,7 @@ function invalidReplacement(source: string, replacement: string): SparkRuntimeEx
     "INVALID_REGEXP_REPLACE",
     `The replacement ${showValue(replacement)} does not fit the pattern ${showValue(source)}. ` +
       "A $ must name one of its groups; put a backslash before a $ or a backslash that stands for itself.",
-    { parameters: { pattern: source, replacement }, sqlState: "22023" },
+    { parameters: { pattern: source, replacement } },
   );
 }
 

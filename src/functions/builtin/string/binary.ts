@@ -13,7 +13,7 @@ const LINE_LENGTH = 76;
 const BYTES_PER_LINE = 57;
 
 function breaksLines({ settings }: Call): boolean {
-  return settings.flag("spark.sql.chunkBase64String.enabled", true);
+  return settings.value("spark.sql.chunkBase64String.enabled");
 }
 
 function toBase64(bytes: Uint8Array, inLines: boolean): string {
@@ -49,7 +49,7 @@ function throwMalformed(text: string, format: string): never {
   throw new IllegalArgumentException(
     "CONVERSION_INVALID_INPUT",
     `${showValue(text)} is not valid ${format}. Use try_to_binary to get null instead.`,
-    { parameters: { str: text, fmt: format.toUpperCase() }, sqlState: "22018" },
+    { parameters: { str: text, fmt: format.toUpperCase() } },
   );
 }
 

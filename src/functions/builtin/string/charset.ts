@@ -90,7 +90,7 @@ function charsetNamed(name: string): Charset {
   throw new IllegalArgumentException(
     "INVALID_PARAMETER_VALUE.CHARSET",
     `The character set ${showValue(name)} is not one of ${[...CHARSETS.keys()].join(", ")}.`,
-    { parameters: { charset: name }, sqlState: "22023" },
+    { parameters: { charset: name } },
   );
 }
 
@@ -98,7 +98,7 @@ function throwMalformed(action: "encode" | "decode", value: unknown, charset: st
   throw new SparkRuntimeException(
     "MALFORMED_CHARACTER_CODING",
     `Cannot ${action} ${showValue(value)} as ${charset}. Check that this is the right character set.`,
-    { parameters: { function: action, charset }, sqlState: "22000" },
+    { parameters: { function: action, charset } },
   );
 }
 
@@ -106,7 +106,6 @@ function throwInvalidUtf8(bytes: Uint8Array): never {
   throw new IllegalArgumentException(
     "INVALID_UTF8_STRING",
     `${showValue(asBuffer(bytes))} is not valid UTF-8. Use try_validate_utf8 or make_valid_utf8 to go on.`,
-    { sqlState: "22029" },
   );
 }
 

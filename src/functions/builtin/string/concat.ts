@@ -32,7 +32,7 @@ function indexOutOfBounds(index: string, count: number): ArrayIndexOutOfBoundsEx
   return new ArrayIndexOutOfBoundsException(
     "INVALID_ARRAY_INDEX",
     `The index ${index} is out of bounds: elt has ${count} values to choose from, counted from 1.`,
-    { parameters: { indexValue: index, arraySize: String(count) }, sqlState: "22003" },
+    { parameters: { indexValue: index, arraySize: String(count) } },
   );
 }
 

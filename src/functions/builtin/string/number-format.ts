@@ -43,7 +43,6 @@ export function parseNumberFormat(text: string): NumberFormat {
       `The number format ${showValue(text)} ${problem}.`,
       {
         parameters: { format: text },
-        sqlState: "42601",
       },
     );
   }

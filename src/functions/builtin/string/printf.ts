@@ -185,7 +185,6 @@ function definePrintf(name: string, formatIsText: boolean): FunctionDefinition {
       throw new AnalysisException(
         "INVALID_PARAMETER_VALUE.ZERO_INDEX",
         `The format of ${name} has %0$, but arguments count from %1$.`,
-        { sqlState: "22023" },
       );
     },
     acceptsNull: true,

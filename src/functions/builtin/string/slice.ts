@@ -61,7 +61,6 @@ function indexOfZero(): SparkRuntimeException {
   return new SparkRuntimeException(
     "INVALID_INDEX_OF_ZERO",
     "split_part has no part 0. Count from 1, or from -1 for the last part.",
-    { sqlState: "22003" },
   );
 }
 

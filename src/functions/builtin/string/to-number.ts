@@ -24,7 +24,7 @@ function throwMismatch(text: string, format: string): never {
   throw new IllegalArgumentException(
     "INVALID_FORMAT.MISMATCH_INPUT",
     `${showValue(text)} does not fit the format ${showValue(format)}. Use try_to_number to get null instead.`,
-    { parameters: { input: text, format }, sqlState: "42601" },
+    { parameters: { input: text, format } },
   );
 }
 
@@ -36,7 +36,6 @@ function binaryFormatOf(format: Typed): string {
   throw new AnalysisException(
     "INVALID_PARAMETER_VALUE.BINARY_FORMAT",
     `The format of a binary must be base64, hex or utf-8, but is ${showValue(name)}.`,
-    { sqlState: "22023" },
   );
 }
 

@@ -39,7 +39,7 @@ function partReader(failsOnInvalid: boolean): Evaluator {
       throw new IllegalArgumentException(
         "INVALID_URL",
         `${showValue(url)} is not a valid URL. Use try_parse_url to get null instead.`,
-        { parameters: { url }, sqlState: "22P02" },
+        { parameters: { url } },
       );
     }
     const value = uri && URL_PARTS.get(part)?.(uri);
@@ -59,7 +59,7 @@ function throwUndecodable(text: string): never {
   throw new IllegalArgumentException(
     "CANNOT_DECODE_URL",
     `${showValue(text)} has a % without two hexadecimal digits. Use try_url_decode to get null instead.`,
-    { parameters: { url: text }, sqlState: "22546" },
+    { parameters: { url: text } },
   );
 }
 

@@ -7,7 +7,6 @@ import { T } from "../types/index.js";
 import { findField } from "../writer/schema-merge.js";
 import type { Attempt } from "./attempt.js";
 import {
-  byKey,
   column,
   END_AT,
   isKeyless,
@@ -24,7 +23,7 @@ import { Digests } from "./digests.js";
 import { sequenceType } from "./events.js";
 import { withHandEdits } from "./hand-edits.js";
 import { asEvents, conformed } from "./layout.js";
-import { onKeys, qualify, unionOf, withoutDeletesUpTo, withoutReplaced } from "./timeline.js";
+import { onKeys, unionOf, withoutDeletesUpTo, withoutReplaced } from "./timeline.js";
 
 const HIGHEST = `${RESERVED}highest`;
 
@@ -62,12 +61,6 @@ function inForce(events: DataFrame, { rules, layout, target, traits }: Attempt, 
   return withoutDeletesUpTo(latest, layout, new Date(target.now.getTime() - rules.forgetDeletesAfter));
 }
 
-/** The latest truncation and the latest snapshot among these events. */
-export function latestKeyless(events: DataFrame): DataFrame {
-  const latestFirst = byKey([KIND]).orderBy(column(SEQUENCE).desc());
-  return qualify(events.filter(isKind("truncate", "snapshot")), F.row_number().over(latestFirst).equalTo(1));
-}
-
 /** Drops what is no longer needed from events that are being rewritten; `whole` says that there are no others. */
 export function compacted(
   attempt: Attempt,
@@ -78,7 +71,9 @@ export function compacted(
   const { layout, target, traits } = attempt;
   const keyed = events.filter(F.not(isKeyless()));
   const revealed = traits.digests ? new Digests(layout, target.id).reveal(keyed, keyed, "left") : keyed;
-  return since(inForce(revealed, attempt, whole), latest).union(latestKeyless(events));
+  return since(inForce(revealed, attempt, whole), latest).union(
+    events.filter(isKind("truncate", "snapshot")),
+  );
 }
 
 /** The target's rows under the events' types, with their own sequence and their period. What they lack is null. */

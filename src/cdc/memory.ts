@@ -74,7 +74,9 @@ export class Memory {
   static async create(spark: SparkSession, targetPath: string): Promise<Memory> {
     const builder = DeltaTable.createIfNotExists(spark)
       .location(`${targetPath}/${FOLDER}`)
-      .addColumn(BATCH, "long");
+      .addColumn(BATCH, "long")
+      // A batch makes three commits here.
+      .property("delta.checkpointInterval", 30);
     for (const [key, value] of Object.entries(PROPERTIES)) builder.property(key, value);
     // Where another run has made the table meanwhile, its properties may have moved on, which is an error.
     return builder

@@ -1,13 +1,14 @@
 // What VACUUM does to a target's remembered events: it leaves no value of a row that was deleted or edited.
 import * as F from "../column/functions/index.js";
+import type { DataFrame } from "../api/data-frame.js";
 import type { SessionState } from "../api/state.js";
 import { DeltaTable } from "../api/delta-table.js";
 import type { TableMerge } from "../merge/index.js";
 import type { Attempt } from "./attempt.js";
-import { byKey, column, isUpsert, KIND, RESERVED, SEQUENCE } from "./columns.js";
+import { byKey, column, isKind, isUpsert, KIND, RESERVED, SEQUENCE } from "./columns.js";
 import { Destination } from "./destination.js";
 import { Digests } from "./digests.js";
-import { earlierEvents, latestKeyless, latestTruncation } from "./earlier-events.js";
+import { earlierEvents, latestTruncation } from "./earlier-events.js";
 import { layoutOf } from "./layout.js";
 import { FOLDER } from "./memory.js";
 import type { Remembered } from "./note.js";
@@ -15,7 +16,7 @@ import { rulesOf } from "./options.js";
 import type { Queries } from "./queries.js";
 import { untilUndisturbed } from "./run.js";
 import { type Standing, standingOf } from "./standing.js";
-import { withoutOutranked, withoutSuperseded } from "./timeline.js";
+import { qualify, withoutOutranked, withoutSuperseded } from "./timeline.js";
 
 const HAS_ROW = `${RESERVED}has_row`;
 
@@ -27,6 +28,12 @@ function emptyMerge({ owner }: SessionState): TableMerge {
     condition: F.lit(false).expression,
     clauses: [],
   };
+}
+
+/** The latest truncation and the latest snapshot among these events. */
+function latestKeyless(events: DataFrame): DataFrame {
+  const latestFirst = byKey([KIND]).orderBy(column(SEQUENCE).desc());
+  return qualify(events.filter(isKind("truncate", "snapshot")), F.row_number().over(latestFirst).equalTo(1));
 }
 
 async function rewrite(queries: Queries, standing: Standing, events: Remembered): Promise<void> {

@@ -195,6 +195,8 @@ export function withoutSuperseded(
     : [];
   const suppliers = parts.map((part) => lastPosition(part.isNotNull(), layout));
   const isNeeded = position.geq(floor).and(isDelete().or(position.isin(lastUpsert, ...suppliers)));
+  if (!ignoreNullUpdates && layout.deletedFlag === undefined)
+    return qualify(ordered, isNeeded).drop(POSITION, LAST_UPSERT);
   // An edit by hand is remembered while a late event could still supply a value that it replaced.
   const lastSequence = F.max(F.when(isUpsert(), column(SEQUENCE))).over(byKey(layout.keys));
   const pins = position.equalTo(lastPosition(isEdited().and(isUpsert()), layout)).and(

@@ -9,7 +9,7 @@ const LAYERS = Object.values({
   language: ["plan", "functions", "analyzer", "sql", "column"],
   storage: ["storage", "delta", "catalog"],
   execution: ["engine"],
-  operations: ["frame", "files", "reader", "writer", "merge", "table", "streaming"],
+  operations: ["frame", "files", "reader", "writer", "merge", "table", "streaming", "sources"],
   backEnds: ["backend", "connect"],
   api: ["api"],
   tools: ["cdc", "testing", "cli"],

@@ -1,36 +1,20 @@
-import {
-  bindWithOptions,
-  type Dict,
-  dictEntries,
-  requireFunction,
-  requireString,
-  requireStrings,
-  spread,
-} from "../column/index.js";
-import { AnalysisException, IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
+import { bindWithOptions, requireFunction, requireString } from "../column/index.js";
+import { IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
 import type { DataFrame } from "./data-frame.js";
 import { type Relation, schemaOf } from "../plan/index.js";
-import { GivenOptions } from "../reader/given-options.js";
-import { formatAt } from "../reader/tables.js";
+import { isDelta } from "../reader/sources.js";
+import { formatOf } from "../reader/tables.js";
 import type { SessionState } from "./state.js";
-import type { Options, OptionValue } from "../settings/options.js";
+import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
 import { locate, type Location } from "../storage/index.js";
 import type { Row } from "../values/index.js";
 import { iterateBatches } from "../streaming/iterate.js";
 import type { StreamingQuery } from "../streaming/query.js";
-import {
-  consoleSink,
-  deltaSink,
-  type DeltaTarget,
-  memorySink,
-  type Sink,
-  tableSink,
-} from "../streaming/sinks.js";
+import { CHECKPOINT_ROOT, type Sink, type SinkRequest, tableSink } from "../streaming/sinks.js";
 import { needsState, requireStreaming, StreamPlan } from "../streaming/stream-plan.js";
 import { DEFAULT_TRIGGER, type TriggerKeywords, triggerOf } from "../streaming/trigger.js";
-
-type Names = string | readonly string[];
+import { LayoutBuilder, type Names } from "../writer/layout-builder.js";
 
 /** The last argument of `start` and `toTable`: these, and any option. */
 export interface StreamWriteKeywords {
@@ -41,29 +25,28 @@ export interface StreamWriteKeywords {
   readonly [option: string]: OptionValue | Names;
 }
 
+/** A function or a loop takes the options that this sink takes. */
+const CALLBACK_OPTIONS = "noop";
 const KEYWORDS = ["format", "outputMode", "partitionBy", "queryName"];
-const CHECKPOINT_ROOT = "spark.sql.streaming.checkpointLocation";
 
 /** `df.writeStream`. Its methods change it in place; `start`, `toTable` or `for await` runs the query. */
-export class DataStreamWriter {
+export class DataStreamWriter extends LayoutBuilder {
   readonly #session: SessionState;
   readonly #data: Relation;
   #format: string | undefined;
   #callback: Sink | undefined;
   #outputMode = "append";
-  readonly #options = new GivenOptions();
-  #partitionBy: readonly string[] | undefined;
-  #clusterBy: readonly string[] | undefined;
   #trigger = DEFAULT_TRIGGER;
 
   /** @internal */
   constructor(session: SessionState, data: Relation) {
+    super(session.sources);
     requireStreaming(data, "writeStream or for await");
     this.#session = session;
     this.#data = data;
   }
 
-  /** One of delta, memory, console and noop. */
+  /** Delta, memory, console, noop or a registered source. */
   format(source: string): this {
     this.#format = requireString("source", source).toLowerCase();
     this.#callback = undefined;
@@ -80,29 +63,6 @@ export class DataStreamWriter {
         `${showValue(outputMode)} is no output mode. Use append or update.`,
       );
     this.#outputMode = mode;
-    return this;
-  }
-
-  /** Sets an option, such as `checkpointLocation` or `mergeSchema`; keys ignore case. */
-  option(key: string, value: OptionValue): this {
-    return this.options(new Map([[requireString("key", key), value]]));
-  }
-
-  /** Sets several options. */
-  options(options: Dict<OptionValue>): this {
-    this.#options.set(dictEntries("options", options));
-    return this;
-  }
-
-  /** Partitions a new table by these columns. */
-  partitionBy(...cols: readonly Names[]): this {
-    this.#partitionBy = requireStrings("cols", spread(cols));
-    return this;
-  }
-
-  /** Clusters a new table by these columns. */
-  clusterBy(...cols: readonly Names[]): this {
-    this.#clusterBy = requireStrings("cols", spread(cols));
     return this;
   }
 
@@ -147,9 +107,9 @@ export class DataStreamWriter {
   start(path: string, keywords: StreamWriteKeywords): Promise<StreamingQuery>;
   start(keywords: StreamWriteKeywords): Promise<StreamingQuery>;
   async start(...args: unknown[]): Promise<StreamingQuery> {
-    const options = this.#apply(bindWithOptions("start", ["path", ...KEYWORDS], args));
+    const request = this.#apply(bindWithOptions("start", ["path", ...KEYWORDS], args));
     const plan = new StreamPlan(this.#data);
-    return this.#start(plan, this.#callback ?? (await this.#sink(options)));
+    return this.#start(plan, this.#callback ?? (await this.#sink(request)));
   }
 
   /** Starts a query that appends to a Delta table, which it creates if need be. */
@@ -163,15 +123,12 @@ export class DataStreamWriter {
   toTable(tableName: string, keywords: StreamWriteKeywords): Promise<StreamingQuery>;
   async toTable(...args: unknown[]): Promise<StreamingQuery> {
     const { tableName, ...keywords } = bindWithOptions("toTable", ["tableName", ...KEYWORDS], args);
-    const options = this.#apply(keywords);
+    const request = this.#apply(keywords);
     const plan = new StreamPlan(this.#data);
     const format = this.#callback ? "foreachBatch" : (this.#format ?? "delta");
-    if (format !== "delta") throw notSupported(`toTable with ${format}`, 'Use format("delta"), or start().');
+    if (!isDelta(format)) throw notSupported(`toTable with ${format}`, 'Use format("delta"), or start().');
     const name = parseTableName(requireString("tableName", tableName));
-    return this.#start(
-      plan,
-      tableSink(this.#session, name, schemaOf(this.#data.output), this.#deltaTarget(options)),
-    );
+    return this.#start(plan, tableSink(this.#session, name, request));
   }
 
   /**
@@ -179,78 +136,45 @@ export class DataStreamWriter {
    * for the next; one in which the loop is left comes again.
    */
   [Symbol.asyncIterator](): AsyncIterableIterator<DataFrame> {
-    this.#options.forWrite("writeStream", "foreachBatch", false);
+    this.given.forWrite("writeStream", CALLBACK_OPTIONS, false);
     return iterateBatches(
       (sink) => this.#start(new StreamPlan(this.#data), sink),
       (rows) => this.#session.frame(rows),
     );
   }
 
-  #apply({ format, outputMode, partitionBy, ...options }: Record<string, unknown>): Options {
+  #apply({ format, outputMode, partitionBy, ...options }: Record<string, unknown>): SinkRequest {
     if (format) this.format(format as string);
     if (outputMode) this.outputMode(outputMode as string);
     if (partitionBy) this.partitionBy(partitionBy as Names);
-    this.#options.setKeywords(options);
-    return this.#options.forWrite(
-      "writeStream",
-      this.#callback ? "foreachBatch" : (this.#format ?? "delta"),
-      false,
-    );
+    this.given.setKeywords(options);
+    const sink = this.#callback ? CALLBACK_OPTIONS : (this.#format ?? "delta");
+    return {
+      layout: this.layout,
+      options: this.given.forWrite("writeStream", sink, false),
+      schema: schemaOf(this.#data.output),
+      outputMode: this.#outputMode,
+      hasCheckpoint: this.#checkpointLocation() !== undefined,
+    };
   }
 
-  async #sink(options: Options): Promise<Sink> {
-    if (this.#format === "console") return consoleSink(this.#session, options);
-    if (this.#format === "noop")
-      return { description: "NoopSink", write: ({ rows }) => this.#session.frame(rows).foreach(() => {}) };
-    if (this.#format === "memory") {
-      const name = this.#options.get("queryName");
-      if (name) return memorySink(this.#session, name, schemaOf(this.#data.output));
-      throw new AnalysisException(
-        "STREAMING_QUERY_NAME_MISSING",
-        "The memory sink needs a queryName, which names its view.",
-      );
-    }
-    const path = this.#options.get("path");
-    const location = path === undefined ? undefined : locate(path, this.#session.settings, options);
-    const format = location ? await formatAt(location, this.#format) : (this.#format ?? "delta");
-    if (format !== "delta")
-      throw notSupported(
-        `Writing a stream as ${format}`,
-        'Use format("delta"), memory, console or foreachBatch.',
-      );
-    if (location) return deltaSink(this.#session, location, this.#deltaTarget(options));
-    throw new IllegalArgumentException(
-      "PATH_NOT_FOUND",
-      "No path is given. Pass one to start(), or use toTable().",
-    );
-  }
-
-  #deltaTarget(options: Options): DeltaTarget {
-    if (this.#outputMode !== "append") {
-      throw new AnalysisException(
-        "DELTA_UNSUPPORTED_OUTPUT_MODE",
-        "A stream can only append to a Delta table. To update rows, merge inside foreachBatch.",
-      );
-    }
-    if (!this.#checkpointLocation()) {
-      throw new AnalysisException(
-        "STREAMING_CHECKPOINT_MISSING",
-        `A stream into Delta needs the option checkpointLocation, or a queryName with the setting ${CHECKPOINT_ROOT}.`,
-      );
-    }
-    return { options, partitionBy: this.#partitionBy, clusterBy: this.#clusterBy };
+  async #sink(request: SinkRequest): Promise<Sink> {
+    const { options } = request;
+    const paths = [options.get("path") ?? []].flat();
+    const format = await formatOf(this.#session, { format: this.#format, paths, options }, "start");
+    return this.#session.sources.require(format, "writeStream").writeStream!(this.#session, request);
   }
 
   #checkpointLocation(): Location | undefined {
     const { settings } = this.#session;
-    const [root, name] = [settings.get(CHECKPOINT_ROOT), this.#options.get("queryName")];
-    const path = this.#options.get("checkpointLocation") ?? (root && name ? `${root}/${name}` : undefined);
+    const [root, name] = [settings.get(CHECKPOINT_ROOT), this.given.get("queryName")];
+    const path = this.given.get("checkpointLocation") ?? (root && name ? `${root}/${name}` : undefined);
     return path === undefined ? undefined : locate(path, settings);
   }
 
   #start(plan: StreamPlan, sink: Sink): Promise<StreamingQuery> {
     return this.#session.owner.streams.start({
-      name: this.#options.get("queryName") ?? null,
+      name: this.given.get("queryName") ?? null,
       plan,
       sink,
       trigger: this.#trigger,

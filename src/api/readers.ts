@@ -10,7 +10,7 @@ export type DataStreamReader = Reader<DataFrame>;
 
 /** @internal */
 export function batchReader(session: SessionState): DataFrameReader {
-  return new Reader({
+  return new Reader(session.sources, {
     use: "read",
     settings: () => session.settings,
     paths: async (read) => session.frame(await session.backend.loadPaths(read)),
@@ -20,7 +20,7 @@ export function batchReader(session: SessionState): DataFrameReader {
 
 /** @internal */
 export function streamReader(session: SessionState): DataStreamReader {
-  return new Reader({
+  return new Reader(session.sources, {
     use: "readStream",
     settings: () => session.settings,
     paths: async (read) => session.frame(await streamPath(session, read)),

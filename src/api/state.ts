@@ -11,6 +11,7 @@ import type { SparkSession } from "./spark-session.js";
 import { REMOTE, type Settings, WAREHOUSE } from "../settings/settings.js";
 import type { Backend } from "../backend/backend.js";
 import { localBackend } from "../backend/local.js";
+import { builtInSources } from "../sources/index.js";
 import { TemporaryViews } from "../catalog/temporary-views.js";
 
 /** A tool that keeps data beside a table adds a function here, which purges it when the table is vacuumed. */
@@ -27,6 +28,7 @@ export class SessionState {
   owner!: SparkSession;
   /** The user's functions, by lower-case name. */
   readonly functions = new Map<string, FunctionDefinition>();
+  readonly sources = builtInSources();
   /** Gives commit times and `current_timestamp`, in milliseconds. */
   clock: () => number = Date.now;
   stopped = false;

@@ -64,7 +64,7 @@ export function localBackend(session: LocalHost): Backend {
     sql: (text, parameters) => runSql(session, text, parameters),
     loadPaths: (read) => loadPaths(session, read),
     loadTable: (name, options) => loadTable(session, name, options),
-    saveToPath: (path, write) => saveToPath(session, path, write.format, write),
+    saveToPath: (path, write) => saveToPath(session, path, write),
     saveToTable: async (name, write) =>
       saveToTable(
         session,

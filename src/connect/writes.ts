@@ -3,6 +3,7 @@ import { PySparkException } from "../errors/index.js";
 import { schemaOf } from "../plan/index.js";
 import type { Name } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
+import { pathMissing } from "../reader/tables.js";
 import { keepsSchema } from "../writer/request.js";
 import type { FrameWrite } from "../writer/saves.js";
 import { isLossless, mergeSchemas } from "../writer/schema-merge.js";
@@ -33,7 +34,8 @@ async function plainWrite(
   return { input: await planner.named(data), mode: SAVE_MODES[mode], options: all, partitionBy, clusterBy };
 }
 
-export function saveToPath(remote: Remote, path: string, write: FrameWrite): Promise<void> {
+export function saveToPath(remote: Remote, path: string | undefined, write: FrameWrite): Promise<void> {
+  if (path === undefined) throw pathMissing("save");
   return remote.inTurn(async () => {
     const format = await formatAt(remote, path, write.format, write.options);
     if (PLAIN_FORMATS.includes(format)) await requireSafeWrite(remote, path, write);

@@ -5,7 +5,7 @@ import { Lease } from "../storage/index.js";
 import { asNullable, type Struct, T, withoutLengthLimits } from "../types/index.js";
 import { corruptColumnName } from "../records/common/index.js";
 import type { Format, ReadContext } from "./format.js";
-import { checkDistinctNames, checkOptions, checkTypes, formatNamed } from "./formats.js";
+import { checkDistinctNames, checkOptions, checkTypes } from "./checks.js";
 import type { FileHost } from "./host.js";
 import { type Listing, listFiles } from "./listing/listing.js";
 import { localize, refreshed } from "./listing/local-files.js";
@@ -61,7 +61,7 @@ export async function readListing(
   request: ReadRequest,
 ): Promise<Relation> {
   const { settings } = session;
-  const format = formatNamed(request.format);
+  const format = session.sources.fileFormat(request.format);
   const context = contextOf(session, format, request);
   const declared = request.schema && withoutLengthLimits(request.schema);
   const partitions = partitionSchema(listing, settings, declared);
@@ -112,6 +112,6 @@ export async function readFiles(
   session: FileHost,
   request: ReadRequest & { readonly paths: readonly string[] },
 ): Promise<Relation> {
-  checkOptions(formatNamed(request.format), request.options);
+  checkOptions(session.sources.fileFormat(request.format), request.options);
   return readListing(session, await listFiles(request.paths, request.options, session.settings), request);
 }

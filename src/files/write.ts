@@ -21,7 +21,7 @@ import { isScratch, markersIn, parentOf } from "./commit/markers.js";
 import { matchingPartitions, onlyPartitions, type Scope } from "./commit/scope.js";
 import { sweepFolder, withOwnedStaging } from "./commit/staging.js";
 import type { Format, StagedFile } from "./format.js";
-import { checkDistinctNames, checkOptions, checkTypes, formatNamed } from "./formats.js";
+import { checkDistinctNames, checkOptions, checkTypes } from "./checks.js";
 import { requireUnprotected } from "./commit/write-guard.js";
 import type { FileHost } from "./host.js";
 
@@ -124,7 +124,7 @@ export async function writeFiles(session: FileHost, input: Relation, request: Wr
   const { settings } = session;
   const { location, mode, options, table } = request;
   const { storage, path } = location;
-  const format = formatNamed(request.format);
+  const format = session.sources.fileFormat(request.format);
   checkOptions(format, options);
   const partitions = request.partitionBy.map((name) => partitionColumn(input, name, settings));
   const data = input.output.filter((attribute) => !partitions.includes(attribute));

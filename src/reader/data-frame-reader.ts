@@ -1,11 +1,12 @@
-import { bindWithOptions, type Dict, dictEntries, requireString, spread } from "../column/index.js";
+import { bindWithOptions, requireString, spread } from "../column/index.js";
 import type { Options, OptionValue } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { parseTableName } from "../sql/index.js";
 import { isPlainObject } from "../syntax/keywords.js";
 import { isDataType, parseSchema, type Struct } from "../types/index.js";
-import { GivenOptions } from "./given-options.js";
+import { OptionBuilder } from "./given-options.js";
 import type { PathRead } from "./host.js";
+import type { Sources } from "./sources.js";
 
 type Paths = string | readonly string[];
 type SchemaArgument = Struct | string;
@@ -25,18 +26,18 @@ export interface Loaders<Frame> {
 }
 
 /** `spark.read` and `spark.readStream`. Its methods change it in place; the last call reads the schema and is awaited. */
-export class DataFrameReader<Frame> {
+export class DataFrameReader<Frame> extends OptionBuilder {
   readonly #loaders: Loaders<Frame>;
   #format: string | undefined;
   #schema: Struct | undefined;
-  readonly #options = new GivenOptions();
 
   /** @internal */
-  constructor(loaders: Loaders<Frame>) {
+  constructor(sources: Sources, loaders: Loaders<Frame>) {
+    super(sources);
     this.#loaders = loaders;
   }
 
-  /** One of delta, parquet, csv, json and text. Without it a path is read as Delta if it has a log, else as Parquet. */
+  /** Delta, parquet, csv, json, text or a registered source. Without it a path is read as Delta if it has a log, else as Parquet. */
   format(source: string): this {
     this.#format = requireString("source", source).toLowerCase();
     return this;
@@ -45,22 +46,6 @@ export class DataFrameReader<Frame> {
   /** Sets the files' columns, as a StructType or as DDL, so that none are inferred. */
   schema(schema: SchemaArgument): this {
     this.#schema = isDataType(schema) ? schema : parseSchema(requireString("schema", schema));
-    return this;
-  }
-
-  /**
-   * Sets an option; keys ignore case.
-   *
-   * @example
-   * await spark.read.format("delta").option("readChangeData", true).option("startingVersion", 1).table("orders");
-   */
-  option(key: string, value: OptionValue): this {
-    return this.options(new Map([[requireString("key", key), value]]));
-  }
-
-  /** Sets several options. */
-  options(options: Dict<OptionValue>): this {
-    this.#options.set(dictEntries("options", options));
     return this;
   }
 
@@ -109,7 +94,7 @@ export class DataFrameReader<Frame> {
   async table(tableName: string): Promise<Frame> {
     return this.#loaders.table(
       parseTableName(requireString("tableName", tableName)),
-      this.#options.forRead(this.#loaders.use, undefined),
+      this.given.checked(this.#loaders.use, undefined),
     );
   }
 
@@ -117,13 +102,13 @@ export class DataFrameReader<Frame> {
     const { path, format, schema, ...options } = bindWithOptions("load", names, args);
     if (format) this.format(format as string);
     if (schema) this.schema(schema as SchemaArgument);
-    this.#options.setKeywords(options);
-    const paths = [path ?? this.#options.get("path") ?? []].flat().map((item) => requireString("path", item));
+    this.given.setKeywords(options);
+    const paths = [path ?? this.given.get("path") ?? []].flat().map((item) => requireString("path", item));
     this.#format ??= this.#loaders.settings().value("spark.sql.sources.default")?.toLowerCase();
     const read = {
       format: this.#format,
       paths,
-      options: this.#options.forRead(this.#loaders.use, this.#format).with([["path", null]]),
+      options: this.given.checked(this.#loaders.use, this.#format).with([["path", null]]),
       schema: this.#schema,
     };
     return this.#loaders.paths(read);

@@ -1,16 +1,20 @@
+import { type Dict, dictEntries, requireString } from "../column/index.js";
 import { PySparkValueError } from "../errors/index.js";
-import { Options } from "../settings/options.js";
-import { checkOptionNames, type OptionUse } from "./known-options.js";
+import { Options, type OptionValue } from "../settings/options.js";
+import { checkOptionNames } from "./known-options.js";
+import type { Sources, Use } from "./sources.js";
 
 /** Without a value for one of these, an overwrite would take the whole table, or a retry would write twice. */
 const NARROWING = ["replaceWhere", "replaceOn", "replaceUsing", "partitionOverwriteMode"];
 const IDEMPOTENCE = ["txnAppId", "txnVersion"];
 
 /** The options that a reader or writer has gathered so far. They are judged by its last call, which knows their use. */
-export class GivenOptions {
+class GivenOptions {
   #options = new Options();
   /** Every key that was ever given, with a value or without. */
   readonly #keys = new Set<string>();
+
+  constructor(private readonly sources: Sources) {}
 
   /** Null and undefined unset a key. */
   set(entries: readonly (readonly [string, unknown])[]): void {
@@ -29,10 +33,6 @@ export class GivenOptions {
     return this.#options.get(key);
   }
 
-  forRead(use: "read" | "readStream", format: string | undefined): Options {
-    return this.#checked(use, format);
-  }
-
   forWrite(use: "write" | "writeStream", format: string | undefined, overwrites: boolean): Options {
     const given = new Set([...this.#keys].map((key) => key.toLowerCase()));
     const hasValue = (key: string): boolean => Boolean(this.get(key)?.trim());
@@ -48,11 +48,38 @@ export class GivenOptions {
         { parameters: { arg_name: missing } },
       );
     }
-    return this.#checked(use, format);
+    return this.checked(use, format);
   }
 
-  #checked(use: OptionUse, format: string | undefined): Options {
-    checkOptionNames(this.#keys, use, format);
+  checked(use: Use, format: string | undefined): Options {
+    checkOptionNames(this.sources, this.#keys, use, format);
     return this.#options;
+  }
+}
+
+/** What every reader and writer has. */
+export abstract class OptionBuilder {
+  /** @internal */
+  protected readonly given: GivenOptions;
+
+  /** @internal */
+  constructor(sources: Sources) {
+    this.given = new GivenOptions(sources);
+  }
+
+  /**
+   * Sets an option; keys ignore case.
+   *
+   * @example
+   * await spark.read.format("delta").option("readChangeData", true).option("startingVersion", 1).table("orders");
+   */
+  option(key: string, value: OptionValue): this {
+    return this.options(new Map([[requireString("key", key), value]]));
+  }
+
+  /** Sets several options. */
+  options(options: Dict<OptionValue>): this {
+    this.given.set(dictEntries("options", options));
+    return this;
   }
 }

@@ -1,10 +1,11 @@
 import type { Environment } from "../analyzer/index.js";
 import type { TemporaryViews } from "../catalog/index.js";
 import type { FileHost } from "../files/index.js";
+import type { Queries } from "../frame/frame.js";
 import type { Relation, TableFunctionPlan, TablePlan } from "../plan/index.js";
 import type { Options } from "../settings/options.js";
 import type { Struct } from "../types/index.js";
-import type { Value } from "../values/index.js";
+import type { Sources } from "./sources.js";
 
 /** The stored tables that a statement names, each looked up already. Calling one gives it, or throws why not. */
 export type LoadedTables = ReadonlyMap<TablePlan | TableFunctionPlan, () => Relation | undefined>;
@@ -18,14 +19,14 @@ export interface PathRead {
 
 /** The part of a back end that reads. */
 export interface Reads {
-  rows(relation: Relation): Promise<Value[][]>;
   loadPaths(read: PathRead): Promise<Relation>;
   loadTable(name: readonly string[], options: Options): Promise<Relation>;
 }
 
 /** What finding and reading a table needs of a session. */
 export interface ReadHost extends FileHost {
+  readonly sources: Sources;
   readonly views: TemporaryViews;
-  readonly backend: Reads;
+  readonly backend: Reads & Queries;
   environment(tables?: LoadedTables): Environment;
 }

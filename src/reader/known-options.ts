@@ -1,30 +1,15 @@
-// Every option by its format and use. A misspelt one would widen a write or read other rows, so it is refused.
+// A misspelt option would widen a write or read other rows, so it is refused.
 import { IllegalArgumentException, showValue, warn } from "../errors/index.js";
-import { FILE_OPTIONS } from "../files/formats.js";
 import { misremembered, nearMiss } from "../settings/near-miss.js";
 import { isStorageOption } from "../storage/index.js";
+import type { Sources, Use } from "./sources.js";
 
-export type OptionUse = "read" | "write" | "readStream" | "writeStream";
-
-function names(text: string): string[] {
+export function optionNames(text: string): string[] {
   return text.trim().split(/\s+/);
 }
 
-const DELTA_READ = names(`versionAsOf timestampAsOf readChangeFeed readChangeData
-  startingVersion startingTimestamp endingVersion endingTimestamp`);
-const DELTA_WRITE =
-  names(`mergeSchema overwriteSchema replaceWhere replaceOn replaceUsing partitionOverwriteMode
-  useNullIntolerantEqualityWithDPO dataChange txnAppId txnVersion userMetadata maxRecordsPerFile compression`);
-const RATES = names("maxFilesPerTrigger maxBytesPerTrigger");
-const DELTA_STREAM = names(`skipChangeCommits ignoreChanges ignoreDeletes ignoreFileDeletion excludeRegex
-  failOnDataLoss schemaTrackingLocation`);
-const FILE_STREAM = names("latestFirst cleanSource fileNameOnly rescuedDataColumn");
-const CLOUD_FILES = names(`format schemaLocation schemaHints schemaEvolutionMode inferColumnTypes
-  includeExistingFiles allowOverwrites useNotifications`);
-const QUERY = names("checkpointLocation queryName");
-
 /** Jobs pass these to every format, or to tune a cluster. Where they are not followed, they change no answer. */
-const HARMLESS = names(`path header inferSchema mergeSchema overwriteSchema optimizeWrite autoCompact
+const HARMLESS = optionNames(`path header inferSchema mergeSchema overwriteSchema optimizeWrite autoCompact
   maxFileAge maxCachedFiles discardCachedInputRatio`);
 
 /** What other tools call an option. */
@@ -49,23 +34,6 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ["checkpointpath", "checkpointLocation"],
 ]);
 
-function optionsOf(format: string, use: OptionUse): readonly string[] | undefined {
-  if (use === "writeStream") {
-    if (format === "console") return [...QUERY, "numRows", "truncate"];
-    return format === "delta" ? [...QUERY, ...DELTA_WRITE] : QUERY;
-  }
-  if (format === "delta") {
-    if (use === "write") return DELTA_WRITE;
-    return use === "read" ? DELTA_READ : [...DELTA_READ, ...RATES, ...DELTA_STREAM];
-  }
-  if (format === "cloudfiles") {
-    const own = [...CLOUD_FILES, ...RATES, ...FILE_STREAM, ...[...FILE_OPTIONS.values()].flat()];
-    return [...own, ...own.map((name) => `cloudFiles.${name}`)];
-  }
-  const own = FILE_OPTIONS.get(format);
-  return own && use === "readStream" ? [...own, ...RATES, ...FILE_STREAM, ...CLOUD_FILES] : own;
-}
-
 /** The option that `key` was meant to be. A setting's key, given as an option, ends in the option's name. */
 function meantBy(key: string, known: readonly string[]): string | undefined {
   const other = OTHER_NAMES.get(key.toLowerCase().replace(/[_-]/g, ""));
@@ -83,16 +51,16 @@ function meantBy(key: string, known: readonly string[]): string | undefined {
 
 /**
  * Refuses a near miss of an option, and warns of a wholly foreign one, which ported jobs carry.
- * Without a format, the options of every format count. A format that only a server knows has options of its own.
+ * Without a format, the options of every format count. A user's source, or one that only a server knows, takes any.
  */
-export function checkOptionNames(keys: Iterable<string>, use: OptionUse, format: string | undefined): void {
-  const formats = format === undefined ? ["delta", ...FILE_OPTIONS.keys()] : [format];
-  const lists = formats.map((name) => optionsOf(name, use));
+export function checkOptionNames(sources: Sources, keys: Iterable<string>, use: Use, format?: string): void {
+  const candidates = format === undefined ? sources.stored : [sources.find(format)];
+  const lists = candidates.map((source) => source?.options?.[use]);
   if (lists.includes(undefined)) return;
   const known = [...new Set(lists.flatMap((list) => list!))];
   const accepted = new Set([...known, ...HARMLESS].map((name) => name.toLowerCase()));
   // Files refuse Delta's options by name, so a misspelling of one must not pass there either.
-  const others = optionsOf("delta", use)!;
+  const others = sources.find("delta")!.options![use]!;
   for (const key of keys) {
     if (accepted.has(key.toLowerCase()) || isStorageOption(key)) continue;
     const isOther = others.some((name) => name.toLowerCase() === key.toLowerCase());

@@ -1,20 +1,16 @@
 // From a path or a table's name to a relation.
 import { analyze, qualified, tableNotFound, withPaddedColumns } from "../analyzer/index.js";
 import { currentSchema, tableName, type TableName, type ViewEntry } from "../catalog/index.js";
-import { AnalysisException, IllegalArgumentException, limitExceeded, quoteNames } from "../errors/index.js";
-import { readFiles } from "../files/index.js";
+import { AnalysisException, limitExceeded, quoteNames } from "../errors/index.js";
 import type { Relation, TableFunctionPlan, TablePlan } from "../plan/index.js";
 import { Options } from "../settings/options.js";
 import { createParser, type Parser } from "../sql/index.js";
-import { locate } from "../storage/index.js";
-import type { Struct } from "../types/index.js";
-import { deltaRelation } from "./delta/index.js";
 import type { LoadedTables, PathRead, ReadHost } from "./host.js";
 import {
   declaredSchema,
   filesNamed,
   findTable,
-  formatAt,
+  formatOf,
   isView,
   type StoredTable,
   tableAtPath,
@@ -37,40 +33,8 @@ export function refuseDeltaOptions(options: Options, what: string): void {
     );
 }
 
-export function refuseSchemaForDelta(schema: Struct | undefined): void {
-  if (schema)
-    throw new AnalysisException(
-      "DELTA_UNSUPPORTED_SCHEMA_DURING_READ",
-      "A Delta table has its own schema: leave schema() out.",
-    );
-}
-
-/** The format of a read, from that of each of its paths. */
-export function commonFormat(formats: readonly string[]): string {
-  if (formats.length === 1 || !formats.includes("delta")) return formats[0];
-  throw new AnalysisException(
-    "DELTA_MULTIPLE_LOAD_PATH",
-    "A Delta table is read from one path. Load its root and filter it, or unite several frames.",
-  );
-}
-
 export async function loadPaths(session: ReadHost, read: PathRead): Promise<Relation> {
-  const { paths, options, schema } = read;
-  if (paths.length === 0)
-    throw new IllegalArgumentException(
-      "PATH_NOT_FOUND",
-      'No path is given. Pass one to load(), or set the option "path".',
-    );
-  const locations = paths.map((path) => locate(path, session.settings, options));
-  const format = commonFormat(
-    await Promise.all(locations.map((location) => formatAt(location, read.format))),
-  );
-  if (format !== "delta") {
-    refuseDeltaOptions(options, `${format} data`);
-    return readFiles(session, { format, paths, options, schema });
-  }
-  refuseSchemaForDelta(schema);
-  return deltaRelation(session, locations[0], options);
+  return session.sources.require(await formatOf(session, read, "load"), "read").read!(session, read);
 }
 
 async function loadStored(

@@ -97,7 +97,7 @@ export async function tableRead(
       ? changeFeedRead(session, name, plan.args, settings)
       : undefined;
   }
-  checkOptionNames(plan.options?.keys() ?? [], "read", undefined);
+  checkOptionNames(session.sources, plan.options?.keys() ?? [], "read");
   let options = new Options().with(plan.options ?? []);
   for (const key of ["versionAsOf", "timestampAsOf"] as const) {
     if (!plan[key]) continue;

@@ -2,13 +2,12 @@
 import { tableNotFound } from "../analyzer/index.js";
 import { schemaName, type TableEntry, tableName, type TableName, type ViewEntry } from "../catalog/index.js";
 import { sourceOf } from "../engine/index.js";
-import { AnalysisException, quoteNames } from "../errors/index.js";
+import { AnalysisException, IllegalArgumentException, quoteNames } from "../errors/index.js";
 import type { Relation, Typed } from "../plan/index.js";
 import { locate, type Location } from "../storage/index.js";
 import { type Struct, typeFromJson, withPlainStrings } from "../types/index.js";
-import type { ReadHost } from "./host.js";
-
-const FORMATS = ["delta", "parquet", "csv", "json", "text"];
+import type { PathRead, ReadHost } from "./host.js";
+import { isDelta } from "./sources.js";
 
 export interface StoredTable {
   /** Missing where the table is given by its path, as in delta.`path`. */
@@ -28,13 +27,15 @@ function tableOfFiles(session: ReadHost, format: string, path: string): StoredTa
   return { entry: { kind: "table", format, managed: false, location: location.path }, location };
 }
 
-function formatNamedBy(parts: readonly string[]): string | undefined {
-  return parts.length === 2 ? FORMATS.find((format) => format === parts[0].toLowerCase()) : undefined;
+function formatNamedBy({ sources }: ReadHost, parts: readonly string[]): string | undefined {
+  return parts.length === 2
+    ? sources.stored.find(({ name }) => name === parts[0].toLowerCase())?.name
+    : undefined;
 }
 
 /** The table that delta.`path` or csv.`path` stands for. */
 export function tableAtPath(session: ReadHost, parts: readonly string[]): StoredTable | undefined {
-  const format = formatNamedBy(parts);
+  const format = formatNamedBy(session, parts);
   return format && /[/\\.]/.test(parts[1]) ? tableOfFiles(session, format, parts[1]) : undefined;
 }
 
@@ -43,10 +44,10 @@ export async function filesNamed(
   session: ReadHost,
   parts: readonly string[],
 ): Promise<StoredTable | undefined> {
-  const format = formatNamedBy(parts);
+  const format = formatNamedBy(session, parts);
   if (!format || (await session.catalog.current()).has(schemaName([format], session.settings)))
     return undefined;
-  if (format !== "delta") return tableOfFiles(session, format, parts[1]);
+  if (!isDelta(format)) return tableOfFiles(session, format, parts[1]);
   throw new AnalysisException(
     "UNSUPPORTED_DATASOURCE_FOR_DIRECT_QUERY",
     `${quoteNames(parts)} is neither a table nor a path. Write a path with a slash, as in ${quoteNames([format, `./${parts[1]}`])}.`,
@@ -69,7 +70,7 @@ export async function findTable(
   if (entry?.kind !== "table") return entry;
   const location = session.catalog.locationOf(entry);
   // A managed table is registered before its first commit, and exists from that commit on.
-  return entry.managed && entry.format === "delta" && !(await holdsDeltaLog(location))
+  return entry.managed && isDelta(entry.format) && !(await holdsDeltaLog(location))
     ? undefined
     : { name, entry, location };
 }
@@ -80,7 +81,7 @@ export function isView(found: StoredTable | ViewEntry): found is ViewEntry {
 
 /** Whether it is delta.`path` with no table at the path yet. */
 export async function isVacantPath(found: StoredTable | ViewEntry): Promise<boolean> {
-  const isDeltaPath = !isView(found) && !found.name && found.entry.format === "delta";
+  const isDeltaPath = !isView(found) && !found.name && isDelta(found.entry.format);
   return isDeltaPath && !(await holdsDeltaLog(found.location));
 }
 
@@ -117,7 +118,7 @@ export async function requireDeltaTable(
   { plain = "DELTA_MISSING_DELTA_TABLE", view }: { plain?: string; view?: string } = {},
 ): Promise<StoredTable> {
   const table = await requireTable(session, parts, view);
-  if (table.entry.format === "delta") return table;
+  if (isDelta(table.entry.format)) return table;
   throw new AnalysisException(
     plain,
     `${quoteNames(parts)} is a ${table.entry.format} table, and this needs a Delta table.`,
@@ -194,8 +195,36 @@ export async function changedDeltaTable(
   return { location, name: view ? parts : name };
 }
 
+export function pathMissing(method: string): IllegalArgumentException {
+  return new IllegalArgumentException(
+    "PATH_NOT_FOUND",
+    `No path is given. Pass one to ${method}(), or set the option "path".`,
+  );
+}
+
+/** The format of a read or a write. That of stored data must agree with what its paths hold. */
+export async function formatOf(
+  session: ReadHost,
+  { format, paths, options }: PathRead,
+  method: string,
+): Promise<string> {
+  if (format !== undefined && !session.sources.find(format)?.isStored) return format;
+  if (paths.length === 0) throw pathMissing(method);
+  const locations = paths.map((path) => locate(path, session.settings, options));
+  return commonFormat(await Promise.all(locations.map((location) => formatAt(location, format))));
+}
+
+/** The format of a read, from that of each of its paths. */
+export function commonFormat(formats: readonly string[]): string {
+  if (formats.length === 1 || !formats.some(isDelta)) return formats[0];
+  throw new AnalysisException(
+    "DELTA_MULTIPLE_LOAD_PATH",
+    "A Delta table is read from one path. Load its root and filter it, or unite several frames.",
+  );
+}
+
 export async function formatAt(location: Location, given: string | undefined): Promise<string> {
-  return given === "delta" ? given : chooseFormat(location.path, given, await holdsDeltaLog(location));
+  return isDelta(given) ? given! : chooseFormat(location.path, given, await holdsDeltaLog(location));
 }
 
 /** The format of a path: the one given, else Delta where there is a log, else Parquet. `given` is not Delta. */

@@ -3,7 +3,7 @@ import { IllegalArgumentException, notSupported, showValue } from "../errors/ind
 import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { LocalStorage } from "./local.js";
-import { isS3Scheme, normalized } from "./s3/address.js";
+import { normalized } from "./s3/address.js";
 import { s3StorageFor } from "./s3/storage.js";
 import type { Storage } from "./storage.js";
 
@@ -14,6 +14,30 @@ export interface Location {
 }
 
 export const localStorage: Storage = new LocalStorage();
+
+interface Store {
+  readonly schemes: readonly string[];
+  /** The keys of the options that say how to reach it. */
+  readonly options?: RegExp;
+  /** The one spelling of an address with one of its schemes. */
+  normalized(address: string): string;
+  storageFor(path: string, settings: Settings, options: Options | undefined): Storage;
+}
+
+/** To add a store, write its `Storage` and give it a row here. */
+const STORES: readonly Store[] = [
+  {
+    schemes: ["file"],
+    normalized: (url) => localPath(withoutFileScheme(url)),
+    storageFor: () => localStorage,
+  },
+  {
+    schemes: ["s3", "s3a"],
+    options: /^(spark\.hadoop\.)?fs\.s3[an]?\./i,
+    normalized,
+    storageFor: s3StorageFor,
+  },
+];
 
 /** What the spellings of one path share: `s3a://` is `s3://`. */
 export function canonicalPath(file: string): string {
@@ -27,7 +51,7 @@ export function readingWidth({ objectStore }: Storage): number {
 
 /** Whether a reader's or writer's option says how to reach the store. */
 export function isStorageOption(key: string): boolean {
-  return /^(spark\.hadoop\.)?fs\.s3[an]?\./i.test(key);
+  return STORES.some(({ options }) => options?.test(key));
 }
 
 /** A table's options and properties are stored in the open, and these may be credentials. */
@@ -70,11 +94,12 @@ export function locate(text: string, settings: Settings, options?: Options): Loc
   if (text === "" || text.includes("\0"))
     throw new IllegalArgumentException("INVALID_EMPTY_LOCATION", `${showValue(text)} is no path.`);
   const scheme = /^([a-z][a-z\d+.-]+):\//i.exec(text)?.[1];
-  if (scheme && isS3Scheme(scheme)) {
-    const address = normalized(text);
-    return { storage: s3StorageFor(address, settings, options), path: address };
+  if (!scheme) return { storage: localStorage, path: localPath(text) };
+  const store = STORES.find(({ schemes }) => schemes.includes(scheme.toLowerCase()));
+  if (!store) {
+    const known = STORES.flatMap(({ schemes }) => schemes.map((name) => `${name}://`));
+    throw notSupported(`The file system ${scheme}:`, `Use a local path, or one on ${known.join(", ")}.`);
   }
-  if (scheme && scheme.toLowerCase() !== "file")
-    throw notSupported(`The file system ${scheme}:`, "Use a local path, or one on s3:// or s3a://.");
-  return { storage: localStorage, path: localPath(scheme ? withoutFileScheme(text) : text) };
+  const address = store.normalized(text);
+  return { storage: store.storageFor(address, settings, options), path: address };
 }

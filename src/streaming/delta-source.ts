@@ -1,5 +1,4 @@
 // A Delta table as a stream: its options, and where it starts.
-import type { Snapshot } from "../delta/index.js";
 import { AnalysisException, IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import {
@@ -15,7 +14,7 @@ import type { Settings } from "../settings/settings.js";
 import type { Location } from "../storage/index.js";
 import { DeltaReader, type DeltaStreamOptions } from "./delta-reader.js";
 import { rateOf } from "./rate.js";
-import { type StreamReader, StreamSource } from "./source.js";
+import { StreamSource } from "./source.js";
 
 const DEFAULT_FILES_PER_BATCH = 1000;
 const UNSUPPORTED = ["schemaTrackingLocation", "endingVersion", "endingTimestamp"];
@@ -69,23 +68,6 @@ function streamOptions(options: Options, settings: Settings): DeltaStreamOptions
   };
 }
 
-class DeltaSource extends StreamSource {
-  readonly kind = "delta";
-  readonly description: string;
-
-  constructor(
-    private readonly analysed: Snapshot,
-    private readonly options: DeltaStreamOptions,
-  ) {
-    super();
-    this.description = `DeltaSource[${analysed.log.root}]`;
-  }
-
-  reader(): StreamReader {
-    return new DeltaReader(this.analysed, this.options);
-  }
-}
-
 export async function deltaStream(location: Location, given: Options, settings: Settings): Promise<Relation> {
   const options = streamOptions(given, settings);
   const { latest, travelled } = await resolveVersion(location, given, settings);
@@ -98,5 +80,11 @@ export async function deltaStream(location: Location, given: Options, settings: 
   const { output, hidden } = options.feed
     ? changeRelation(latest, 0)
     : snapshotRelation(latest, { pinned: true });
-  return { kind: "scan", output, hidden, source: new DeltaSource(latest, options) };
+  const reader = (): DeltaReader => new DeltaReader(latest, options);
+  return {
+    kind: "scan",
+    output,
+    hidden,
+    source: new StreamSource("delta", `DeltaSource[${latest.log.root}]`, reader),
+  };
 }

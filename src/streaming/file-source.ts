@@ -7,20 +7,24 @@ import {
   PySparkException,
   showValue,
 } from "../errors/index.js";
-import { checkOptions, formatNamed } from "../files/formats.js";
+import { checkOptions } from "../files/checks.js";
+import type { Format } from "../files/format.js";
 import { isGlob } from "../files/listing/glob.js";
 import { type KnownFiles, type Listing, listFiles, readListing } from "../files/index.js";
 import { build, literal, type Relation, schemaOf } from "../plan/index.js";
-import { formatAt } from "../reader/tables.js";
+import type { PathRead } from "../reader/host.js";
+import { optionNames } from "../reader/known-options.js";
+import { isDelta } from "../reader/sources.js";
+import { formatAt, pathMissing } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
-import type { Location } from "../storage/index.js";
+import { locate, type Location } from "../storage/index.js";
 import type { Struct } from "../types/index.js";
 import { EvolvingSchema } from "./evolving-schema.js";
 import { FileReader, type WatchedFolder } from "./file-reader.js";
 import type { StreamHost } from "./host.js";
-import { rateOf } from "./rate.js";
-import { type StreamReader, StreamSource } from "./source.js";
+import { RATE_OPTIONS, rateOf } from "./rate.js";
+import { StreamSource } from "./source.js";
 
 const CLOUD_PREFIX = /^cloudFiles\./i;
 const CLOUD_FILES_PER_BATCH = 1000;
@@ -31,17 +35,11 @@ const REFUSED = {
   fileNameOnly: "false",
 };
 /** Options of the stream, which the file's format must not see. */
-const STREAM_OPTIONS = [
+export const STREAM_OPTIONS = [
   ...Object.keys(REFUSED),
-  ...["maxFilesPerTrigger", "maxBytesPerTrigger", "latestFirst", "includeExistingFiles", "useNotifications"],
-  ...[
-    "format",
-    "schemaLocation",
-    "schemaHints",
-    "schemaEvolutionMode",
-    "inferColumnTypes",
-    "allowOverwrites",
-  ],
+  ...RATE_OPTIONS,
+  ...optionNames(`latestFirst includeExistingFiles useNotifications format schemaLocation schemaHints
+    schemaEvolutionMode inferColumnTypes allowOverwrites`),
 ];
 
 export interface FolderRead {
@@ -51,27 +49,13 @@ export interface FolderRead {
   readonly schema?: Struct;
 }
 
-class FolderSource extends StreamSource {
-  readonly kind = "files";
-  readonly description: string;
-
-  constructor(private readonly folder: WatchedFolder) {
-    super();
-    this.description = `FileStreamSource[${folder.path}]`;
-  }
-
-  reader(checkpoint: Location | undefined): StreamReader {
-    return new FileReader(this.folder, checkpoint);
-  }
-}
-
-function formatOptions(format: string, options: Options): Options {
+function formatOptions(format: Format, options: Options): Options {
   for (const [key, harmless] of Object.entries(REFUSED)) {
     if ((options.get(key) ?? harmless).toLowerCase() !== harmless)
       throw notSupported(`The option ${key}=${showValue(options.get(key))}`, "Remove the option.");
   }
   const rest = options.with(STREAM_OPTIONS.map((key) => [key, null]));
-  checkOptions(formatNamed(format), rest);
+  checkOptions(format, rest);
   return rest;
 }
 
@@ -121,7 +105,7 @@ async function watch(session: StreamHost, read: FolderRead, isCloud: boolean): P
   const { settings } = session;
   const { format, location, options: own } = read;
   const { path, storage } = location;
-  const given = formatOptions(format, own);
+  const given = formatOptions(session.sources.fileFormat(format), own);
   if (!isGlob(path) && (await storage.stat(path))?.kind !== "folder")
     throw new AnalysisException(
       "PATH_NOT_FOUND",
@@ -145,7 +129,7 @@ async function watch(session: StreamHost, read: FolderRead, isCloud: boolean): P
     const matchesNames = evolving !== undefined;
     return readListing(session, arrived, { format, options, schema, matchesNames, isStream: true });
   };
-  const source = new FolderSource({
+  const folder: WatchedFolder = {
     path,
     rate: rateOf(own, isCloud ? CLOUD_FILES_PER_BATCH : Infinity),
     latestFirst: own.flag("latestFirst") ?? false,
@@ -155,31 +139,32 @@ async function watch(session: StreamHost, read: FolderRead, isCloud: boolean): P
     clock: () => session.clock(),
     list,
     read: async (arrived) => sourceOver(await scanOf(arrived), schema, settings),
-  });
+  };
+  const source = new StreamSource("files", `FileStreamSource[${path}]`, (own) => new FileReader(folder, own));
   return { kind: "scan", source, output, hidden };
 }
 
-export function fileStream(session: StreamHost, read: FolderRead): Promise<Relation> {
-  if (read.schema || read.format === "text" || session.settings.value(SCHEMA_INFERENCE))
-    return watch(session, read, false);
+export function fileStream(session: StreamHost, format: string, read: PathRead): Promise<Relation> {
+  const location = locate(read.paths[0], session.settings, read.options);
+  if (read.schema || format === "text" || session.settings.value(SCHEMA_INFERENCE))
+    return watch(session, { ...read, format, location }, false);
   throw new IllegalArgumentException(
     "STREAMING_SCHEMA_MISSING",
     `A stream of files needs a schema. Give one with .schema(), or set ${SCHEMA_INFERENCE} to true to take it from the files that are there.`,
   );
 }
 
-export async function cloudFileStream(
-  session: StreamHost,
-  read: Omit<FolderRead, "format">,
-): Promise<Relation> {
+export async function cloudFileStream(session: StreamHost, read: PathRead): Promise<Relation> {
+  if (read.paths.length === 0) throw pathMissing("load");
+  const location = locate(read.paths[0], session.settings, read.options);
   const options = new Options().with(
     [...read.options].map(([key, value]) => [key.replace(CLOUD_PREFIX, ""), value]),
   );
   const given = options.get("format")?.toLowerCase();
-  if (given === undefined || given === "delta")
+  if (given === undefined || isDelta(given))
     throw new IllegalArgumentException(
       "CF_MISSING_FORMAT",
       "cloudFiles needs the option cloudFiles.format: csv, json, parquet or text.",
     );
-  return watch(session, { ...read, options, format: await formatAt(read.location, given) }, true);
+  return watch(session, { ...read, location, options, format: await formatAt(location, given) }, true);
 }

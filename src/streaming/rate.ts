@@ -2,6 +2,7 @@
 import { IllegalArgumentException, showValue } from "../errors/index.js";
 import type { Options } from "../settings/options.js";
 
+export const RATE_OPTIONS = ["maxFilesPerTrigger", "maxBytesPerTrigger"];
 const BYTE_UNITS = "bkmgtp";
 
 function positiveOption(options: Options, key: string, pattern: RegExp, example: string): number | undefined {

@@ -1,17 +1,17 @@
 // Where batches go.
-import type { RecordBatch } from "apache-arrow";
-import type { Source } from "../engine/index.js";
 import { AnalysisException } from "../errors/index.js";
-import { showString } from "../frame/show.js";
-import { attributesOf, build, type Relation } from "../plan/index.js";
+import { build, type Relation } from "../plan/index.js";
 import { findTable } from "../reader/tables.js";
 import type { Options } from "../settings/options.js";
-import type { Location } from "../storage/index.js";
+import { locate } from "../storage/index.js";
 import type { Struct } from "../types/index.js";
 import type { Write } from "../writer/request.js";
-import { saveToTable, type TableWrite } from "../writer/save.js";
+import { saveToTable } from "../writer/save.js";
 import { writeDelta } from "../writer/write-delta.js";
 import type { StreamHost } from "./host.js";
+
+export const QUERY_OPTIONS = ["checkpointLocation", "queryName"];
+export const CHECKPOINT_ROOT = "spark.sql.streaming.checkpointLocation";
 
 export interface Batch {
   readonly rows: Relation;
@@ -28,15 +28,38 @@ export interface Sink {
   write(batch: Batch): Promise<unknown>;
 }
 
-export type DeltaTarget = Pick<Write, "options" | "partitionBy" | "clusterBy">;
+export interface SinkRequest {
+  readonly options: Options;
+  readonly schema: Struct;
+  readonly outputMode: string;
+  readonly layout: Pick<Write, "partitionBy" | "clusterBy">;
+  readonly hasCheckpoint: boolean;
+}
+
+export function requireCheckpoint({ hasCheckpoint }: SinkRequest, sink: string): void {
+  if (!hasCheckpoint)
+    throw new AnalysisException(
+      "STREAMING_CHECKPOINT_MISSING",
+      `A stream into ${sink} needs the option checkpointLocation, or a queryName with the setting ${CHECKPOINT_ROOT}.`,
+    );
+}
+
+function checkForDelta(request: SinkRequest): void {
+  if (request.outputMode !== "append")
+    throw new AnalysisException(
+      "DELTA_UNSUPPORTED_OUTPUT_MODE",
+      "A stream can only append to a Delta table. To update rows, merge inside foreachBatch.",
+    );
+  requireCheckpoint(request, "Delta");
+}
 
 /** The commit carries the batch's id, so the table itself says whether a replayed batch is in it. */
-function appending({ rows, batchId, queryId }: Batch, target: DeltaTarget): Write {
+function appending({ rows, batchId, queryId }: Batch, { layout, options }: SinkRequest): Write {
   return {
-    ...target,
+    ...layout,
     data: rows,
     mode: "append",
-    options: target.options.with([
+    options: options.with([
       ["txnAppId", queryId],
       ["txnVersion", batchId],
     ]),
@@ -47,77 +70,32 @@ function appending({ rows, batchId, queryId }: Batch, target: DeltaTarget): Writ
   };
 }
 
-export function deltaSink(session: StreamHost, location: Location, target: DeltaTarget): Sink {
+export function deltaSink(session: StreamHost, request: SinkRequest): Sink {
+  checkForDelta(request);
+  const location = locate(request.options.get("path")!, session.settings, request.options);
   return {
     description: `DeltaSink[${location.path}]`,
-    write: (batch) => writeDelta(session, location, appending(batch, target)),
+    write: (batch) => writeDelta(session, location, appending(batch, request)),
   };
 }
 
 /** As in Spark, the table exists from the start, so that another stream can read it. */
-export function tableSink(
-  session: StreamHost,
-  name: readonly string[],
-  schema: Struct,
-  target: DeltaTarget,
-): Sink {
-  const place: Pick<TableWrite, "format" | "location"> = {
-    format: "delta",
-    location: target.options.get("path"),
-  };
+export function tableSink(session: StreamHost, name: readonly string[], request: SinkRequest): Sink {
+  checkForDelta(request);
+  const { layout, options, schema } = request;
+  const table = { ...layout, options, format: "delta", location: options.get("path") };
   return {
     description: `DeltaSink[${name.join(".")}]`,
     async prepare() {
       if (await findTable(session, name)) return;
       const data = build.localRows([], schema);
       await saveToTable(session, name, {
-        ...target,
-        ...place,
+        ...table,
         data,
         mode: "append",
         operation: { name: "CREATE TABLE" },
       });
     },
-    write: (batch) => saveToTable(session, name, { ...appending(batch, target), ...place, mustExist: true }),
-  };
-}
-
-/** Keeps all rows, under a temporary view. */
-export function memorySink(session: StreamHost, name: string, schema: Struct): Sink {
-  let rows: readonly RecordBatch[] = [];
-  const source: Source = {
-    description: `memory ${name}`,
-    open: async () => build.local(rows, schema),
-    version: async () => `${rows.length}`,
-  };
-  return {
-    description: "MemorySink",
-    async prepare(resumes) {
-      if (resumes) {
-        throw new AnalysisException(
-          "STREAMING_CHECKPOINT_MISMATCH",
-          "The memory sink cannot go on from a checkpoint, because its earlier rows are gone. Leave checkpointLocation out.",
-        );
-      }
-      session.views.set(name, { kind: "scan", source, output: attributesOf(schema) }, { replace: true });
-    },
-    write: (batch) =>
-      session.act(async (action) => {
-        const grown = [...rows];
-        for await (const part of action.batches(batch.rows)) grown.push(part);
-        rows = grown;
-      }),
-  };
-}
-
-export function consoleSink(session: StreamHost, options: Options): Sink {
-  const rule = "-".repeat(43);
-  const [numRows, truncate] = [Number(options.get("numRows") ?? 20), options.flag("truncate") ?? true];
-  return {
-    description: "ConsoleSink",
-    async write({ rows, batchId }) {
-      console.log(`${rule}\nBatch: ${batchId}\n${rule}`);
-      console.log(await showString({ session, relation: rows }, { n: numRows, truncate }));
-    },
+    write: (batch) => saveToTable(session, name, { ...table, ...appending(batch, request), mustExist: true }),
   };
 }

@@ -33,12 +33,13 @@ export interface StreamReader<Position extends Offset = Offset> {
   show(offset: Position): Record<string, unknown>;
 }
 
-export abstract class StreamSource implements Source {
-  abstract readonly kind: string;
-  abstract readonly description: string;
-
-  /** `folder` is the reader's own part of the checkpoint, if the query has one. */
-  abstract reader(folder: Location | undefined): StreamReader;
+export class StreamSource implements Source {
+  constructor(
+    readonly kind: string,
+    readonly description: string,
+    /** `folder` is the reader's own part of the checkpoint, if the query has one. */
+    readonly reader: (folder: Location | undefined) => StreamReader,
+  ) {}
 
   open(): never {
     throw new AnalysisException(

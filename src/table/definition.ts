@@ -140,7 +140,7 @@ export function defineTable(
       "CREATE TABLE AS takes its columns from the query: leave the column list out.",
     );
   const { format = defaultFormat(session.settings), columns, options } = definition;
-  checkOptionNames(options.keys(), "write", format);
+  checkOptionNames(session.sources, options.keys(), "write", format);
   const computed = columns.find(({ generatedAs, identity }) => generatedAs ?? identity);
   if (computed && format !== "delta")
     throw new AnalysisException(

@@ -73,7 +73,7 @@ async function writeOf(
     insert.partition.size > 0 && (await describe(session, changedTableName(session, insert.table)));
   const partition = table ? staticValues(insert.partition, table, session.environment()) : [];
   const mode = settings.value("spark.sql.sources.partitionOverwriteMode");
-  checkOptionNames(insert.options.keys(), "write", undefined);
+  checkOptionNames(session.sources, insert.options.keys(), "write");
   // Spark empties such a folder even in dynamic mode, and even where it gets no row.
   const namesOneFolder = table && !table.snapshot && partition.length === table.partitionBy.length;
   const narrowed = table && insert.overwrite && partition.length > 0 && (mode === "STATIC" || namesOneFolder);

@@ -65,11 +65,11 @@ export async function createViewOfFiles(
   view: StatementOf<"createViewOfFiles">,
 ): Promise<void> {
   const { format, columns } = view;
-  checkOptionNames(view.options.keys(), "read", format);
+  checkOptionNames(session.sources, view.options.keys(), "read", format);
   const options = new Options().with(view.options);
   const path = options.get("path");
   const schema = columns.length > 0 ? T.struct(columns.map(declaredField)) : undefined;
-  if (path === undefined) {
+  if (path === undefined && session.sources.find(format)?.isStored) {
     if (schema && format !== "delta")
       return setTemporaryView(session, view, build.localRows([], withPlainStrings(schema)));
     throw new AnalysisException(
@@ -77,7 +77,12 @@ export async function createViewOfFiles(
       "The view names no files. Add OPTIONS (path '...').",
     );
   }
-  const read = { format, paths: [path], options: options.with([["path", null]]), schema };
+  const read = {
+    format,
+    paths: path === undefined ? [] : [path],
+    options: options.with([["path", null]]),
+    schema,
+  };
   setTemporaryView(session, view, await loadPaths(session, read));
 }
 

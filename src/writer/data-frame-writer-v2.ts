@@ -3,15 +3,12 @@ import {
   columnExpression,
   type ColumnOrName,
   conditionExpression,
-  type Dict,
-  dictEntries,
   requireString,
   spread,
 } from "../column/index.js";
 import { notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
-import { GivenOptions } from "../reader/given-options.js";
-import type { OptionValue } from "../settings/options.js";
+import { OptionBuilder } from "../reader/given-options.js";
 import { parseTableName } from "../sql/index.js";
 import { creation } from "./save.js";
 import type { CreateMode } from "../sql/commands/index.js";
@@ -27,15 +24,15 @@ function plainNames(cols: readonly (ColumnOrName | readonly ColumnOrName[])[]): 
 }
 
 /** `df.writeTo(table)`. Its methods change it in place; the last call writes and is awaited. */
-export class DataFrameWriterV2 {
+export class DataFrameWriterV2 extends OptionBuilder {
   readonly #session: SaveHost;
   readonly #name: readonly string[];
   readonly #properties = new Map<string, string>();
-  readonly #options = new GivenOptions();
   #write: Omit<FrameWrite, "options">;
 
   /** @internal */
   constructor(session: SaveHost, data: Relation, table: string) {
+    super(session.sources);
     this.#session = session;
     this.#name = parseTableName(requireString("table", table));
     this.#write = { data, method: "writeTo", mode: "append" };
@@ -49,17 +46,6 @@ export class DataFrameWriterV2 {
   /** Sets the format of a new table, which is Delta by default. */
   using(provider: string): this {
     return this.#set({ format: requireString("provider", provider).toLowerCase() });
-  }
-
-  /** Sets an option of the write; keys ignore case. */
-  option(key: string, value: OptionValue): this {
-    return this.options(new Map([[requireString("key", key), value]]));
-  }
-
-  /** Sets several options. */
-  options(options: Dict<OptionValue>): this {
-    this.#options.set(dictEntries("options", options));
-    return this;
   }
 
   /** Sets a property of a new table. */
@@ -81,12 +67,12 @@ export class DataFrameWriterV2 {
 
   async #save(changes: Partial<FrameWrite>, implied: [string, string][] = []): Promise<void> {
     const write = { ...this.#write, ...changes };
-    const options = this.#options.forWrite("write", write.format, write.mode === "overwrite");
+    const options = this.given.forWrite("write", write.format, write.mode === "overwrite");
     await this.#session.backend.saveToTable(this.#name, { ...write, options: options.with(implied) });
   }
 
   #define(mode: CreateMode): Promise<void> {
-    const { location = this.#options.get("path") } = this.#write;
+    const { location = this.given.get("path") } = this.#write;
     return this.#save({ location, ...creation(mode, { properties: this.#properties }, true) });
   }
 

@@ -1,21 +1,11 @@
-import {
-  bindArguments,
-  bindWithOptions,
-  type Dict,
-  dictEntries,
-  requireString,
-  requireStrings,
-  spread,
-} from "../column/index.js";
-import { AnalysisException, IllegalArgumentException, notSupported } from "../errors/index.js";
+import { bindArguments, bindWithOptions, requireString } from "../column/index.js";
+import { AnalysisException, notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
-import { GivenOptions } from "../reader/given-options.js";
 import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";
+import { LayoutBuilder, type Names } from "./layout-builder.js";
 import { type SaveMode, saveMode, type Write } from "./request.js";
 import type { SaveHost } from "./saves.js";
-
-type Names = string | readonly string[];
 
 /** The last argument of `save`, `saveAsTable` and the like: these, and any option. */
 export interface WriteKeywords {
@@ -26,22 +16,20 @@ export interface WriteKeywords {
 }
 
 /** `df.write`. Its methods change it in place; the last call writes and is awaited. */
-export class DataFrameWriter {
+export class DataFrameWriter extends LayoutBuilder {
   readonly #session: SaveHost;
   readonly #data: Relation;
   #format: string | undefined;
   #mode: SaveMode = "errorifexists";
-  readonly #options = new GivenOptions();
-  #partitionBy: readonly string[] | undefined;
-  #clusterBy: readonly string[] | undefined;
 
   /** @internal */
   constructor(session: SaveHost, data: Relation) {
+    super(session.sources);
     this.#session = session;
     this.#data = data;
   }
 
-  /** One of delta, parquet, csv, json and text. A table is Delta by default; a path is Parquet, unless it holds a Delta log. */
+  /** Delta, parquet, csv, json, text or a registered source. A table is Delta by default, and a new path Parquet. */
   format(source: string): this {
     this.#format = requireString("source", source).toLowerCase();
     return this;
@@ -50,34 +38,6 @@ export class DataFrameWriter {
   /** What to do where data exists: append, overwrite, ignore, or errorifexists, the default. */
   mode(mode: string | null): this {
     if (mode !== null) this.#mode = saveMode(requireString("saveMode", mode));
-    return this;
-  }
-
-  /**
-   * Sets an option; keys ignore case.
-   *
-   * @example
-   * await df.write.format("delta").mode("append").option("mergeSchema", true).save(path);
-   */
-  option(key: string, value: OptionValue): this {
-    return this.options(new Map([[requireString("key", key), value]]));
-  }
-
-  /** Sets several options. */
-  options(options: Dict<OptionValue>): this {
-    this.#options.set(dictEntries("options", options));
-    return this;
-  }
-
-  /** Gives each value of these columns a folder of its own. */
-  partitionBy(...cols: readonly Names[]): this {
-    this.#partitionBy = requireStrings("cols", spread(cols));
-    return this;
-  }
-
-  /** The columns by which OPTIMIZE clusters a new Delta table. */
-  clusterBy(...cols: readonly Names[]): this {
-    this.#clusterBy = requireStrings("cols", spread(cols));
     return this;
   }
 
@@ -146,7 +106,7 @@ export class DataFrameWriter {
 
   /** Writes to a table that exists. Columns match by position, and are cast. */
   async insertInto(tableName: string, overwrite?: boolean | { overwrite?: boolean }): Promise<void> {
-    if (this.#partitionBy)
+    if (this.layout.partitionBy)
       throw new AnalysisException(
         "INSERT_INTO_WITH_PARTITION_BY",
         "insertInto() uses the table's own partitions: leave partitionBy() out.",
@@ -167,25 +127,14 @@ export class DataFrameWriter {
     if (format) this.format(format as string);
     if (mode) this.mode(mode as string);
     if (partitionBy) this.partitionBy(partitionBy as Names);
-    this.#options.setKeywords(options);
-    const all = this.#options.forWrite("write", this.#format, this.#mode === "overwrite");
-    const write = {
-      data: this.#data,
-      mode: this.#mode,
-      options: all.with([["path", null]]),
-      partitionBy: this.#partitionBy,
-      clusterBy: this.#clusterBy,
-    };
+    this.given.setKeywords(options);
+    const all = this.given.forWrite("write", this.#format, this.#mode === "overwrite");
+    const write = { ...this.layout, data: this.#data, mode: this.#mode, options: all.with([["path", null]]) };
     return { path: all.get("path"), write };
   }
 
   async #save(names: readonly string[], args: readonly unknown[]): Promise<void> {
     const { path, write } = this.#request(bindWithOptions("save", names, args));
-    if (path === undefined)
-      throw new IllegalArgumentException(
-        "PATH_NOT_FOUND",
-        'No path is given. Pass one to save(), or set the option "path".',
-      );
     const format = this.#format ?? this.#session.settings.value("spark.sql.sources.default")?.toLowerCase();
     await this.#session.backend.saveToPath(path, { ...write, method: "save", format });
   }

@@ -5,7 +5,7 @@ import { AnalysisException, quoteNames } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import {
   findTable,
-  formatAt,
+  formatOf,
   holdsDeltaLog,
   isVacantPath,
   isView,
@@ -13,6 +13,7 @@ import {
   requirePath,
   type StoredTable,
 } from "../reader/tables.js";
+import { isDelta } from "../reader/sources.js";
 import type { Settings } from "../settings/settings.js";
 import type { CreateMode } from "../sql/commands/index.js";
 import { isStorageError } from "../delta/index.js";
@@ -31,7 +32,7 @@ import {
   writtenButUnnamed,
 } from "./registration.js";
 import { clearFolders, leftBy } from "./retired-folders.js";
-import { createsOnly, definePlain, fillPlain, writeIntoPlain, writePlain } from "./save-plain.js";
+import { createsOnly, definePlain, fillPlain, writeIntoPlain } from "./save-plain.js";
 import { writeDelta } from "./write-delta.js";
 
 export interface TableWrite extends Write {
@@ -53,15 +54,11 @@ const CREATIONS = {
 
 export async function saveToPath(
   session: WriteHost,
-  path: string,
-  given: string | undefined,
-  write: Write & { readonly data: Relation },
+  path: string | undefined,
+  write: TableWrite & { readonly data: Relation },
 ): Promise<void> {
-  const location = locate(path, session.settings, write.options);
-  const format = await formatAt(location, given);
-  await (format === "delta"
-    ? writeDelta(session, location, write)
-    : writePlain(session, format, location, write.data, write));
+  const format = await formatOf(session, { ...write, paths: path === undefined ? [] : [path] }, "save");
+  await session.sources.require(format, "write").write!(session, path, write);
 }
 
 function definedAs({ mode }: Write): Write["operation"] {
@@ -100,7 +97,7 @@ async function createExternal(
   entry: TableEntry,
   write: TableWrite,
 ): Promise<void> {
-  if (entry.format !== "delta") return definePlain(session, name, entry, write);
+  if (!isDelta(entry.format)) return definePlain(session, name, entry, write);
   const location = session.catalog.locationOf(entry);
   await defineExternal(session, name, location, write);
   await register(session, name, entry).catch((error: unknown) => {
@@ -117,7 +114,7 @@ async function createManaged(
   const entry = session.catalog.managedEntry(name, format);
   const location = session.catalog.locationOf(entry);
   await requireVacant(session, name, entry);
-  if (format !== "delta") {
+  if (!isDelta(format)) {
     if (await createManagedPlain(session, name, entry, () => fillPlain(session, name, entry, write))) return;
     return saveToTable(session, name, write);
   }
@@ -141,8 +138,10 @@ export function defaultFormat(settings: Settings): string {
 async function createTable(session: WriteHost, name: TableName, write: TableWrite): Promise<void> {
   const { format = defaultFormat(session.settings), location } = write;
   requireValidName(name);
+  // A source that stores no files has no tables, not even external ones.
+  if (!isDelta(format) && session.sources.find(format)) session.sources.fileFormat(format);
   // Only another managed Delta table can go on in the folder of an unfinished one.
-  if (location !== undefined || format !== "delta") await forgetUnfinished(session, name);
+  if (location !== undefined || !isDelta(format)) await forgetUnfinished(session, name);
   if (location === undefined) await createManaged(session, name, format, write);
   else
     await createExternal(
@@ -167,7 +166,7 @@ function requireSameStorage(
   if (!moved && format === entry.format) return;
   let condition = moved && !name ? "DELTA_AMBIGUOUS_PATHS_IN_CREATE_TABLE" : "DELTA_TABLE_LOCATION_MISMATCH";
   if (!moved && write.table?.replaces)
-    condition = format === "delta" ? "DELTA_NOT_A_DELTA_TABLE" : "UNSUPPORTED_FEATURE.TABLE_OPERATION";
+    condition = isDelta(format) ? "DELTA_NOT_A_DELTA_TABLE" : "UNSUPPORTED_FEATURE.TABLE_OPERATION";
   throw new AnalysisException(
     condition,
     `${quoteNames(parts)} is a ${entry.format} table at ${location.path}. To give it another format or place, drop it first.`,
@@ -191,7 +190,7 @@ export async function saveToTable(
   if (exists && write.mode === "ignore") return;
   if (isView(found) || (exists && write.mode === "errorifexists")) throw tableExists(parts);
   requireSameStorage(session, parts, found, write);
-  if (found.entry.format !== "delta") return writeIntoPlain(session, found, write);
+  if (!isDelta(found.entry.format)) return writeIntoPlain(session, found, write);
   if (!exists) return defineExternal(session, parts, found.location, write);
   if (write.commit && found.name)
     await register(session, found.name, { ...found.entry, ownsFiles: undefined });

@@ -1,5 +1,6 @@
 // What the writers ask of either back end.
 import type { Relation } from "../plan/index.js";
+import type { Sources } from "../reader/sources.js";
 import type { Settings } from "../settings/settings.js";
 import type { TableWrite } from "./save.js";
 
@@ -10,12 +11,13 @@ export interface FrameWrite extends TableWrite {
 }
 
 export interface Saves {
-  saveToPath(path: string, write: FrameWrite): Promise<void>;
+  saveToPath(path: string | undefined, write: FrameWrite): Promise<void>;
   saveToTable(name: readonly string[], write: FrameWrite): Promise<void>;
 }
 
 /** What a writer needs of its session. */
 export interface SaveHost {
   readonly settings: Settings;
+  readonly sources: Sources;
   readonly backend: Saves;
 }

@@ -11,10 +11,6 @@ export interface Address {
 const ADDRESS = /^(s3a?):\/\/([^/]*)\/?(.*)$/is;
 const SIGNED_QUERY = /[?&](X-Amz-(Signature|Credential|Security-Token)|AWSAccessKeyId)=/i;
 
-export function isS3Scheme(scheme: string): boolean {
-  return /^s3a?$/i.test(scheme);
-}
-
 function invalid(message: string): IllegalArgumentException {
   return new IllegalArgumentException("INVALID_LOCATION", message);
 }

@@ -1,52 +1,22 @@
-// The formats by name, and the checks that reading and writing share.
-import { AnalysisException, notSupported, quoteName, showValue, SparkException } from "../errors/index.js";
+// The checks that reading and writing share.
+import { AnalysisException, notSupported, quoteName, showValue } from "../errors/index.js";
 import type { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { childTypes, type DataType, type Struct } from "../types/index.js";
-import { csv } from "./csv/format.js";
 import type { Format } from "./format.js";
-import { json } from "./json/format.js";
-import { parquet } from "./parquet/format.js";
-import { text } from "./text/format.js";
 
-const FORMATS: ReadonlyMap<string, Format> = new Map(Object.entries({ csv, json, parquet, text }));
-const OTHER_FORMATS = ["orc", "avro", "xml", "jdbc", "binaryfile", "image", "kafka", "libsvm"];
-const COMMON_OPTIONS = [
-  "path",
-  "basePath",
-  "pathGlobFilter",
-  "recursiveFileLookup",
-  "modifiedAfter",
-  "modifiedBefore",
-  "ignoreMissingFiles",
-  "timeZone",
-  "compression",
-  "maxRecordsPerFile",
-  "partitionOverwriteMode",
-  "header",
-  "inferSchema",
-  "mergeSchema",
-];
-
-export function formatNamed(name: string): Format {
-  const format = FORMATS.get(name.toLowerCase());
-  if (format) return format;
-  const known = `The formats are delta, ${[...FORMATS.keys()].join(", ")}.`;
-  if (OTHER_FORMATS.includes(name.toLowerCase())) throw notSupported(`The format ${name}`, known);
-  throw new SparkException("DATA_SOURCE_NOT_FOUND", `No format is named ${showValue(name)}. ${known}`);
-}
+const COMMON_OPTIONS = `path basePath pathGlobFilter recursiveFileLookup modifiedAfter modifiedBefore
+  ignoreMissingFiles timeZone compression maxRecordsPerFile partitionOverwriteMode header inferSchema
+  mergeSchema`.split(/\s+/);
 
 function refusedOptions(format: Format): Format["refusedOptions"] {
   return { ignoreCorruptFiles: "false", ...format.refusedOptions };
 }
 
-/** Each format's options, the refused ones included. */
-export const FILE_OPTIONS: ReadonlyMap<string, readonly string[]> = new Map(
-  [...FORMATS].map(([name, format]) => [
-    name,
-    [...format.options, ...COMMON_OPTIONS, ...Object.keys(refusedOptions(format))],
-  ]),
-);
+/** The refused ones are among them. */
+export function optionsOfFormat(format: Format): string[] {
+  return [...format.options, ...COMMON_OPTIONS, ...Object.keys(refusedOptions(format))];
+}
 
 export function checkOptions(format: Format, options: Options): void {
   for (const [key, harmless] of Object.entries(refusedOptions(format))) {

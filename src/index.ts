@@ -13,6 +13,8 @@ export { StorageLevel } from "./frame/storage-level.js";
 export type { RuntimeConfig } from "./api/conf.js";
 export { SparkSession, type SparkSessionBuilder } from "./api/spark-session.js";
 export type { UDFRegistration } from "./api/udf-registration.js";
+export type { DataSourceRegistration } from "./api/data-source-registration.js";
+export * from "./sources/user/classes.js";
 export type { SparkContext } from "./api/spark-context.js";
 export type { Progress, RunOptions } from "./settings/run-scope.js";
 export * as types from "./types/public.js";

@@ -6,7 +6,14 @@ import { wrongArgumentType } from "../errors/index.js";
 import type { DataFrame } from "./data-frame.js";
 import type { StorageLevel } from "../frame/storage-level.js";
 import { findFunction, lookupFunction } from "../functions/index.js";
-import { findTable, holdsDeltaLog, isView, requireTable, type StoredTable } from "../reader/tables.js";
+import {
+  findTable,
+  holdsDeltaLog,
+  isDelta,
+  isView,
+  requireTable,
+  type StoredTable,
+} from "../reader/tables.js";
 import type { Name } from "../sql/commands/index.js";
 import { parseTableName } from "../sql/index.js";
 import { clearCache, requireTableOrView, setCached } from "../table/caching.js";
@@ -177,7 +184,7 @@ export class Catalog {
     const found = await findTable(this.#session, name);
     if (!found || isView(found) || found.name) return found !== undefined;
     const { entry, location } = found;
-    return entry.format === "delta"
+    return isDelta(entry.format)
       ? holdsDeltaLog(location)
       : (await location.storage.stat(location.path)) !== undefined;
   }

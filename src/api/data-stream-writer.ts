@@ -2,8 +2,7 @@ import { bindWithOptions, requireFunction, requireString } from "../column/index
 import { IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
 import type { DataFrame } from "./data-frame.js";
 import { type Relation, schemaOf } from "../plan/index.js";
-import { isDelta } from "../reader/sources.js";
-import { formatOf } from "../reader/tables.js";
+import { formatOf, isDelta } from "../reader/tables.js";
 import type { SessionState } from "./state.js";
 import type { OptionValue } from "../settings/options.js";
 import { parseTableName } from "../sql/index.js";

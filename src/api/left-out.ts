@@ -58,7 +58,7 @@ function leftOut(session: Owner): [owner: Owner, members: string, nextStep: stri
       "Use spark.run() with onProgress.",
     ],
     [session, "tvf", "Call the table function in spark.sql()."],
-    [session, "udtf dataSource", "Use mapInArrow()."],
+    [session, "udtf", "Use mapInArrow()."],
     [session, "addArtifact addArtifacts copyFromLocalToFs client profile", ""],
   ];
 }

@@ -19,6 +19,7 @@ import { REMOTE, Settings, SPARK_VERSION } from "../settings/settings.js";
 import { StreamingQueryManager } from "../streaming/index.js";
 import { Catalog } from "./catalog.js";
 import { RuntimeConfig, settingText, type SettingValue } from "./conf.js";
+import { DataSourceRegistration } from "./data-source-registration.js";
 import { refuseLeftOutMembers } from "./left-out.js";
 import { batchReader, type DataFrameReader, type DataStreamReader, streamReader } from "./readers.js";
 import { SparkContext } from "./spark-context.js";
@@ -144,6 +145,11 @@ export class SparkSession {
   /** Registers JavaScript functions for SQL. */
   get udf(): UDFRegistration {
     return new UDFRegistration(this.state);
+  }
+
+  /** Registers a format of the user's own. */
+  get dataSource(): DataSourceRegistration {
+    return new DataSourceRegistration(this.state);
   }
 
   /** For the lines with which a job sets itself up, such as `setLogLevel`. */

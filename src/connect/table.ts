@@ -4,6 +4,7 @@ import { notATable } from "../delta/index.js";
 import { notSupported } from "../errors/index.js";
 import { retryingConflicts, type TableMerge } from "../merge/index.js";
 import { build, type Expression, type Relation, schemaOf } from "../plan/index.js";
+import { isDelta } from "../reader/tables.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import type { TableHandle, TableUpdate } from "../table/handle.js";
@@ -129,7 +130,7 @@ export class RemoteTable implements TableHandle {
 
 /** The full name stays right when the session's schema changes. A table that is known by its path has none. */
 function lastingName(given: Name, reported: unknown): Name {
-  const namesPath = given.length === 2 && given[0].toLowerCase() === "delta" && given[1].includes("/");
+  const namesPath = given.length === 2 && isDelta(given[0].toLowerCase()) && given[1].includes("/");
   if (namesPath || typeof reported !== "string") return [];
   const full = reported.split(".");
   return full.length === 3 ? full : given;
@@ -149,7 +150,7 @@ export class RemoteTables {
     if (!isPath && remote.session.views.has(given)) throw notATable(sql);
     const [detail] = recordsOf(await remote.inspect(`DESCRIBE DETAIL ${sql}`));
     if (!detail) throw tableNotFound([given].flat());
-    if (detail.format !== "delta") throw notATable(sql);
+    if (!isDelta(detail.format as string)) throw notATable(sql);
     const name = isPath ? [] : lastingName(given, detail.name);
     const fresh = new RemoteTable(this, name, detail.location as string);
     const key = `${fresh.sql} ${fresh.path}`;

@@ -3,7 +3,7 @@ import { PySparkException } from "../errors/index.js";
 import { schemaOf } from "../plan/index.js";
 import type { Name } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
-import { pathMissing } from "../reader/tables.js";
+import { isDelta, pathMissing } from "../reader/tables.js";
 import { keepsSchema } from "../writer/request.js";
 import type { FrameWrite } from "../writer/saves.js";
 import { isLossless, mergeSchemas } from "../writer/schema-merge.js";
@@ -97,7 +97,7 @@ export async function saveToTable(remote: Remote, name: Name, write: FrameWrite)
   return remote.inTurn(async () => {
     if (location !== undefined && PLAIN_FORMATS.includes(format))
       await requireSafeWrite(remote, location, write);
-    if (method !== "insertInto" && format === "delta" && keepsSchema(write) && !casts)
+    if (method !== "insertInto" && isDelta(format) && keepsSchema(write) && !casts)
       await refuseChangedTypes(remote, table, write);
     const command =
       method === "saveAsTable" || method === "insertInto"

@@ -30,7 +30,7 @@ interface Contents {
 }
 
 /** Rows are converted this many at a time, so that their copies die young. */
-const ROWS_PER_BATCH = 8192;
+export const ROWS_PER_BATCH = 8192;
 
 function inferSchema(rows: readonly unknown[], names: readonly string[]): Struct {
   if (rows.length === 0)

@@ -1,7 +1,7 @@
 import type { Environment } from "../analyzer/index.js";
 import type { TemporaryViews } from "../catalog/index.js";
 import type { FileHost } from "../files/index.js";
-import type { Queries } from "../frame/frame.js";
+import type { FrameHost, Queries } from "../frame/frame.js";
 import type { Relation, TableFunctionPlan, TablePlan } from "../plan/index.js";
 import type { Options } from "../settings/options.js";
 import type { Struct } from "../types/index.js";
@@ -24,7 +24,7 @@ export interface Reads {
 }
 
 /** What finding and reading a table needs of a session. */
-export interface ReadHost extends FileHost {
+export interface ReadHost extends FileHost, FrameHost {
   readonly sources: Sources;
   readonly views: TemporaryViews;
   readonly backend: Reads & Queries;

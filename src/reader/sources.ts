@@ -28,11 +28,6 @@ export interface ReadSource {
   read?(session: ReadHost, read: PathRead): Promise<Relation>;
 }
 
-/** For what only a Delta table has: a log, versions, and rows that can change. */
-export function isDelta(format: string | undefined): boolean {
-  return format === "delta";
-}
-
 export class Sources<Source extends ReadSource = ReadSource> {
   readonly #byName = new Map<string, Source>();
 

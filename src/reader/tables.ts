@@ -7,13 +7,17 @@ import type { Relation, Typed } from "../plan/index.js";
 import { locate, type Location } from "../storage/index.js";
 import { type Struct, typeFromJson, withPlainStrings } from "../types/index.js";
 import type { PathRead, ReadHost } from "./host.js";
-import { isDelta } from "./sources.js";
 
 export interface StoredTable {
   /** Missing where the table is given by its path, as in delta.`path`. */
   readonly name?: TableName;
   readonly entry: TableEntry;
   readonly location: Location;
+}
+
+/** For what only a Delta table has: a log, versions, and rows that can change. */
+export function isDelta(format: string | undefined): boolean {
+  return format === "delta";
 }
 
 export async function holdsDeltaLog({ storage, path }: Location): Promise<boolean> {

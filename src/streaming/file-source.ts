@@ -14,8 +14,7 @@ import { type KnownFiles, type Listing, listFiles, readListing } from "../files/
 import { build, literal, type Relation, schemaOf } from "../plan/index.js";
 import type { PathRead } from "../reader/host.js";
 import { optionNames } from "../reader/known-options.js";
-import { isDelta } from "../reader/sources.js";
-import { formatAt, pathMissing } from "../reader/tables.js";
+import { formatAt, isDelta, pathMissing } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { locate, type Location } from "../storage/index.js";

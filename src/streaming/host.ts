@@ -1,4 +1,3 @@
-import type { FrameHost } from "../frame/frame.js";
 import type { Relation } from "../plan/index.js";
 import type { PathRead } from "../reader/host.js";
 import type { Sources } from "../reader/sources.js";
@@ -13,5 +12,7 @@ export interface SourceRow extends WriteSource {
 }
 
 /** What a streaming query needs of a session. */
-export type StreamHost = { readonly sources: Sources<SourceRow>; requireLive(): void } & WriteHost &
-  FrameHost;
+export interface StreamHost extends WriteHost {
+  readonly sources: Sources<SourceRow>;
+  requireLive(): void;
+}

@@ -80,11 +80,11 @@ export class StreamingQueryManager {
     const checkpoint = checkpointLocation
       ? await StoredCheckpoint.claim(checkpointLocation)
       : new MemoryCheckpoint();
-    const batches = new MicroBatches(this.#session, plan, sink, checkpoint, checkpointLocation);
+    const batches = new MicroBatches(this.#session, plan, sink, checkpoint);
     try {
-      await batches.prepare(trigger.kind === "availableNow");
+      await batches.prepare(checkpointLocation, trigger.kind === "availableNow");
     } catch (error) {
-      await checkpoint.release();
+      await batches.close();
       throw error;
     }
     const query = new StreamingQuery(name, batches, trigger);

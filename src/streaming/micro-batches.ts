@@ -1,7 +1,7 @@
 // One batch after another. A batch's bounds are recorded before its sink sees it, and it is marked done afterwards;
 // so after a kill the same batch runs again under the same id, which a Delta sink knows and skips.
 import { isDeepStrictEqual } from "node:util";
-import { AnalysisException, PySparkException } from "../errors/index.js";
+import { AnalysisException, PySparkException, warn } from "../errors/index.js";
 import { countRows } from "../frame/actions.js";
 import type { Location } from "../storage/index.js";
 import type { Checkpoint } from "./checkpoint.js";
@@ -37,22 +37,21 @@ function isUnreadableFile(error: unknown): boolean {
 }
 
 export class MicroBatches {
-  readonly #readers: readonly StreamReader[];
+  readonly #readers: StreamReader[] = [];
 
   constructor(
     private readonly session: StreamHost,
     private readonly plan: StreamPlan,
     private readonly sink: Sink,
     readonly checkpoint: Checkpoint,
-    location: Location | undefined,
-  ) {
-    this.#readers = plan.scans.map(({ source }, index) =>
-      source.reader(location && { ...location, path: `${location.path}/sources/${index}` }),
-    );
-  }
+  ) {}
 
   /** Fixes where the query starts, and with `freeze` where it ends. */
-  async prepare(freeze: boolean): Promise<void> {
+  async prepare(location: Location | undefined, freeze: boolean): Promise<void> {
+    for (const [index, { source }] of this.plan.scans.entries())
+      this.#readers.push(
+        await source.reader(location && { ...location, path: `${location.path}/sources/${index}` }),
+      );
     const { state } = this.checkpoint;
     const [saved, present] = [state.offsets, this.plan.scans.map(({ source }) => source)].map((sources) =>
       sources.map(({ kind }) => kind).join(", "),
@@ -71,6 +70,13 @@ export class MicroBatches {
     }
     await this.sink.prepare?.(!isNew);
     if (freeze) await Promise.all(this.#readers.map((reader) => reader.freeze()));
+  }
+
+  /** Never fails. */
+  async close(): Promise<void> {
+    for (const reader of this.#readers)
+      await reader.stop?.().catch(({ message }) => warn("STREAM_FAILED", message));
+    await this.checkpoint.release();
   }
 
   /** Runs the next batch. Undefined when the sources have nothing more. */
@@ -100,6 +106,7 @@ export class MicroBatches {
     await this.sink.write({ rows, batchId, queryId: id, stopped });
     const addBatch = Math.round(performance.now() - writing);
     await this.checkpoint.save({ id, batchId: batchId + 1, offsets: ends });
+    for (const [index, reader] of this.#readers.entries()) await reader.commit?.(ends[index]);
     const elapsed = performance.now() - began;
     const numInputRows = sources.reduce((sum, source) => sum + source.numInputRows, 0);
     return {

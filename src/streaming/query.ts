@@ -116,7 +116,7 @@ export class StreamingQuery {
     // The caller of `start` gets the query before its first batch runs.
     await nextTurn();
     await this.#run(batches, trigger).catch((error: unknown) => this.#fail(error));
-    await batches.checkpoint.release();
+    await batches.close();
     this.#insideBatch.disable();
     this.#active = false;
     for (const resolve of this.#awaitingIdle.splice(0)) resolve();

@@ -31,6 +31,10 @@ export interface StreamReader<Position extends Offset = Offset> {
   replay(start: Position, end: Position, unreadable: boolean): Promise<Slice<Position>>;
   /** An offset as progress reports show it. */
   show(offset: Position): Record<string, unknown>;
+  /** All up to `end` has reached the sink, and the checkpoint says so. */
+  commit?(end: Position): Promise<void>;
+  /** The query has ended. */
+  stop?(): Promise<unknown>;
 }
 
 export class StreamSource implements Source {
@@ -38,7 +42,7 @@ export class StreamSource implements Source {
     readonly kind: string,
     readonly description: string,
     /** `folder` is the reader's own part of the checkpoint, if the query has one. */
-    readonly reader: (folder: Location | undefined) => StreamReader,
+    readonly reader: (folder: Location | undefined) => StreamReader | Promise<StreamReader>,
   ) {}
 
   open(): never {

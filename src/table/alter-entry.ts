@@ -2,7 +2,7 @@
 import { tableNotFound } from "../analyzer/index.js";
 import { type NamespaceEntry, schemaName, type TableEntry } from "../catalog/index.js";
 import { AnalysisException, notSupported, quoteNames } from "../errors/index.js";
-import { declaredSchema, requireTable, type StoredTable } from "../reader/tables.js";
+import { declaredSchema, isDelta, requireTable, type StoredTable } from "../reader/tables.js";
 import type {
   Alteration,
   ColumnChange,
@@ -109,7 +109,7 @@ export async function runHiveCommand(
   { table, form }: StatementOf<"hiveCommand">,
 ): Promise<void> {
   const { format } = (await requireTable(session, table)).entry;
-  if (format !== "delta") {
+  if (!isDelta(format)) {
     if (form === "RECOVER PARTITIONS") return;
     throw notSupported(`${form} for a ${format} table`);
   }

@@ -11,7 +11,7 @@ import {
 import { AnalysisException, notSupported, quoteName } from "../errors/index.js";
 import { stopwatch } from "../merge/stopwatch.js";
 import { build } from "../plan/index.js";
-import { requireTable } from "../reader/tables.js";
+import { isDelta, requireTable } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { Alteration, Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
@@ -159,7 +159,7 @@ export function alterTable(session: WriteHost, location: Location, alteration: A
 
 export async function truncate(session: WriteHost, name: Name): Promise<void> {
   const { entry, location } = await requireTable(session, name);
-  if (entry.format === "delta") {
+  if (isDelta(entry.format)) {
     return changeExistingTable(session, { location }, async ({ transaction, time }, { files }) => {
       const watch = stopwatch();
       transaction.readWholeTable();

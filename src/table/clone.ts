@@ -11,7 +11,7 @@ import type { Relation } from "../plan/index.js";
 import { resolveVersion } from "../reader/delta/index.js";
 import { refuseDeltaOptions } from "../reader/load.js";
 import { tableRead } from "../reader/table-read.js";
-import { formatAt, requireTable, tableAtPath } from "../reader/tables.js";
+import { formatAt, isDelta, requireTable, tableAtPath } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { StatementOf } from "../sql/commands/index.js";
 import { locate, type Location } from "../storage/index.js";
@@ -64,7 +64,7 @@ async function sourceOf(session: WriteHost, request: Clone): Promise<CloneSource
   const table = await requireTable(session, request.source.name, UNSUPPORTED_SOURCE);
   const { format } = table.entry;
   const name = table.name?.join(".") ?? quoteNames([format, uriOf(table.location.path)]);
-  if (format === "delta") {
+  if (isDelta(format)) {
     const { latest, travelled: source = latest } = await resolveVersion(
       table.location,
       options,

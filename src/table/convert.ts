@@ -14,7 +14,7 @@ import { AnalysisException, notSupported, quoteNames } from "../errors/index.js"
 import { listFiles, type Listing, partitionValues, readListing } from "../files/index.js";
 import { callFunction } from "../functions/index.js";
 import { build, type Call, column, type Named, schemaOf, type Typed } from "../plan/index.js";
-import { declaredSchema, requireTable, type StoredTable } from "../reader/tables.js";
+import { declaredSchema, isDelta, requireTable, type StoredTable } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import { sameType, type Struct, T } from "../types/index.js";
@@ -165,7 +165,7 @@ function writeLog(session: WriteHost, table: StoredTable, request: Conversion): 
 export async function convertToDelta(session: WriteHost, request: Conversion): Promise<void> {
   const table = await requireTable(session, request.table, "DELTA_OPERATION_NOT_ALLOWED_DETAIL");
   const { name, entry, location } = table;
-  if (entry.format !== "parquet" && entry.format !== "delta")
+  if (entry.format !== "parquet" && !isDelta(entry.format))
     throw new AnalysisException(
       "DELTA_CONVERT_NON_PARQUET_TABLE",
       `${quoteNames(request.table)} holds ${entry.format} files, and only Parquet can be converted. Read it and write a new table.`,
@@ -173,7 +173,7 @@ export async function convertToDelta(session: WriteHost, request: Conversion): P
   if ((await location.storage.stat(location.path))?.kind !== "folder")
     throw new AnalysisException("DELTA_DIRECTORY_NOT_FOUND", `${location.path} is no folder.`);
   await writeLog(session, table, request);
-  if (!name || entry.format === "delta") return;
+  if (!name || isDelta(entry.format)) return;
   const converted = {
     kind: "table",
     format: "delta",

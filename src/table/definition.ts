@@ -3,7 +3,7 @@ import { FIELD_KEYS, withoutFieldMetadata } from "../delta/index.js";
 import { AnalysisException, quoteName, quoteNames } from "../errors/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
 import { checkOptionNames } from "../reader/known-options.js";
-import { findTable, isView } from "../reader/tables.js";
+import { findTable, isDelta, isView } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { ColumnDefinition, CreateMode, Name, TableDefinition } from "../sql/commands/index.js";
 import {
@@ -142,7 +142,7 @@ export function defineTable(
   const { format = defaultFormat(session.settings), columns, options } = definition;
   checkOptionNames(session.sources, options.keys(), "write", format);
   const computed = columns.find(({ generatedAs, identity }) => generatedAs ?? identity);
-  if (computed && format !== "delta")
+  if (computed && !isDelta(format))
     throw new AnalysisException(
       "UNSUPPORTED_FEATURE.TABLE_OPERATION",
       `${quoteName(computed.name)} is a generated column, which only a Delta table can have.`,
@@ -190,7 +190,7 @@ export async function defineTableLike(
     options: new Map([...Object.entries(stored?.entry.options ?? {}), ...given.options]),
     properties: new Map([...properties.filter(([key]) => isDeclarable(key)), ...given.properties]),
   };
-  if (definition.format === "delta") await checkTarget(session, name, mode);
+  if (isDelta(definition.format)) await checkTarget(session, name, mode);
   await defineWithSchema(
     session,
     name,

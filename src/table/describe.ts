@@ -4,7 +4,7 @@ import { commitTimes, DeltaLog, FIELD_KEYS, partitionReader } from "../delta/ind
 import { AnalysisException, quoteIfNeeded, quoteName, quoteNames } from "../errors/index.js";
 import { listFiles } from "../files/index.js";
 import { build, literal, type Relation } from "../plan/index.js";
-import { notATableButView } from "../reader/tables.js";
+import { isDelta, notATableButView } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
@@ -146,7 +146,7 @@ export async function describeDetail({
   entry?: TableEntry;
   location: Location;
 }): Promise<Relation> {
-  if (entry && entry.format !== "delta") {
+  if (entry && !isDelta(entry.format)) {
     const { format, comment = "", partitionBy = [], properties = {} } = entry;
     const place = [format, null, name?.join(".") ?? null, comment, uriOf(location.path)];
     return resultRows(DETAIL, [

@@ -4,7 +4,7 @@ import { tableName } from "../catalog/index.js";
 import { DeltaLog, type Snapshot } from "../delta/index.js";
 import { schemaOf } from "../plan/index.js";
 import { loadTable } from "../reader/load.js";
-import { declaredSchema, findTable, isView, type StoredTable } from "../reader/tables.js";
+import { declaredSchema, findTable, isDelta, isView, type StoredTable } from "../reader/tables.js";
 import { viewColumns } from "../reader/view-columns.js";
 import { Options } from "../settings/options.js";
 import type { Name, ViewSchemaMode } from "../sql/commands/index.js";
@@ -75,7 +75,7 @@ export async function describe(session: WriteHost, parts: Name): Promise<Descrip
     stored: found,
     options: Object.entries(found.entry.options ?? {}),
   } as const;
-  if (found.entry.format !== "delta") {
+  if (!isDelta(found.entry.format)) {
     const { partitionBy = [], comment, properties } = found.entry;
     const declared = declaredSchema(found.entry);
     const schema = declared ? plainSchema(declared, partitionBy) : await readSchema();

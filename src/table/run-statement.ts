@@ -5,7 +5,7 @@ import { runDelete, runMerge, runUpdate, type Target } from "../merge/index.js";
 import { type Relation, schemaOf } from "../plan/index.js";
 import type { LoadedTables } from "../reader/host.js";
 import { evaluateArgument } from "../reader/table-read.js";
-import { changedDeltaTable, requireDeltaTable, requireTable } from "../reader/tables.js";
+import { changedDeltaTable, isDelta, requireDeltaTable, requireTable } from "../reader/tables.js";
 import type { Name, Statement, StatementOf } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { alterPlainTable, alterSchema, runHiveCommand, withProperties } from "./alter-entry.js";
@@ -63,7 +63,7 @@ async function runAlter(
   if (what === "view" && (alteration.kind === "setProperties" || alteration.kind === "unsetProperties"))
     return changeViewEntry(session, table, (entry) => withProperties(entry, alteration));
   const found = await requireTable(session, table);
-  return found.entry.format === "delta"
+  return isDelta(found.entry.format)
     ? alterTable(session, found.location, alteration)
     : alterPlainTable(session, found, alteration);
 }

@@ -6,7 +6,7 @@ import { build, type Plan, type Relation } from "../plan/index.js";
 import type { LoadedTables } from "../reader/host.js";
 import { checkOptionNames } from "../reader/known-options.js";
 import { loadPaths, loadViewQuery } from "../reader/load.js";
-import { findTable, isView } from "../reader/tables.js";
+import { findTable, isDelta, isView } from "../reader/tables.js";
 import type { ViewColumns } from "../reader/view-columns.js";
 import { capturedSettings } from "../reader/view-settings.js";
 import type { FollowingView } from "../catalog/temporary-views.js";
@@ -70,7 +70,7 @@ export async function createViewOfFiles(
   const path = options.get("path");
   const schema = columns.length > 0 ? T.struct(columns.map(declaredField)) : undefined;
   if (path === undefined && session.sources.find(format)?.isStored) {
-    if (schema && format !== "delta")
+    if (schema && !isDelta(format))
       return setTemporaryView(session, view, build.localRows([], withPlainStrings(schema)));
     throw new AnalysisException(
       "UNABLE_TO_INFER_SCHEMA",

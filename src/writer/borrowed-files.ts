@@ -2,10 +2,11 @@
 import type { Catalog, TableEntry } from "../catalog/index.js";
 import { DeltaLog, isStorageError, readEach, retainedPaths } from "../delta/index.js";
 import { AnalysisException, PySparkException, showValue, warn } from "../errors/index.js";
+import { isDelta } from "../reader/tables.js";
 import { canonicalPath, type Location } from "../storage/index.js";
 
 export function mayBeClone({ format, ownsFiles }: TableEntry): boolean {
-  return format === "delta" && !ownsFiles;
+  return isDelta(format) && !ownsFiles;
 }
 
 async function borrowedBy(

@@ -16,6 +16,7 @@ import {
   withoutPaths,
   writersFiles,
 } from "../delta/index.js";
+import { isDelta } from "../reader/tables.js";
 import { canonicalPath, type Entry, type Location, protectedAt } from "../storage/index.js";
 import { borrowedPaths } from "./borrowed-files.js";
 
@@ -49,8 +50,8 @@ async function accountOf(location: Location, files: readonly Entry[]): Promise<A
 }
 
 /** The files that do not show by themselves that they are the table's. Any file in its place is rows of a plain table. */
-function doubtfulFiles(folder: ListedFolder, isDelta: boolean, table?: Snapshot): Entry[] {
-  if (!isDelta) return isWritersFolder(folder) ? [] : visibleFiles(folder);
+function doubtfulFiles(folder: ListedFolder, hasLog: boolean, table?: Snapshot): Entry[] {
+  if (!hasLog) return isWritersFolder(folder) ? [] : visibleFiles(folder);
   const own = new Set(writersFiles(folder, table));
   return visibleFiles(folder).filter((file) => !own.has(file));
 }
@@ -115,15 +116,15 @@ export async function deleteTableFiles(catalog: Catalog, entry: RetiredEntry, no
     await location.storage.delete(location.path);
     return { foreign: [], cloned: [] };
   }
-  const isDelta = entry.format === "delta";
+  const hasLog = isDelta(entry.format);
   const external = await externalTablesIn(catalog, location);
   const folders = (await listFolders(location)).filter(
     ({ path }) => !external.some((table) => `${path}/`.startsWith(`${table}/`)),
   );
-  const doubtful = folders.flatMap((folder) => doubtfulFiles(folder, isDelta));
-  const account = await accountOf(location, isDelta ? doubtful : []);
+  const doubtful = folders.flatMap((folder) => doubtfulFiles(folder, hasLog));
+  const account = await accountOf(location, hasLog ? doubtful : []);
   const strangers = folders
-    .flatMap((folder) => doubtfulFiles(folder, isDelta, account.table))
+    .flatMap((folder) => doubtfulFiles(folder, hasLog, account.table))
     .filter(({ path }) => !account.paths.has(path));
   const foreign = [
     ...strangers.map(({ path }) => path),

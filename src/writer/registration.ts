@@ -9,7 +9,7 @@ import {
 } from "../catalog/index.js";
 import { OUTCOME_UNKNOWN, showsFirstWrite } from "../delta/index.js";
 import { AnalysisException, quoteNames, SparkException } from "../errors/index.js";
-import { holdsDeltaLog } from "../reader/tables.js";
+import { holdsDeltaLog, isDelta } from "../reader/tables.js";
 import type { Location } from "../storage/index.js";
 import { clearFolder, retiredEntry, type Warehouse } from "./retired-folders.js";
 
@@ -42,7 +42,7 @@ export function register(session: HasCatalog, name: TableName, entry: TableEntry
 export async function forgetUnfinished(session: HasCatalog, name: TableName): Promise<void> {
   const { catalog } = session;
   const entry = (await catalog.current()).table(name);
-  if (entry?.kind !== "table" || !entry.managed || entry.format !== "delta") return;
+  if (entry?.kind !== "table" || !entry.managed || !isDelta(entry.format)) return;
   const location = catalog.locationOf(entry);
   if (await holdsDeltaLog(location)) return;
   await catalog.change((state) => (state.table(name) === entry ? [{ name, entry: null }] : []));

@@ -7,13 +7,13 @@ import {
   findTable,
   formatOf,
   holdsDeltaLog,
+  isDelta,
   isVacantPath,
   isView,
   notATableButView,
   requirePath,
   type StoredTable,
 } from "../reader/tables.js";
-import { isDelta } from "../reader/sources.js";
 import type { Settings } from "../settings/settings.js";
 import type { CreateMode } from "../sql/commands/index.js";
 import { isStorageError } from "../delta/index.js";

@@ -14,7 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ["tests/**/*.test.ts", "property-tests/**/*.test.ts", "examples/**/*.test.ts"],
-    // Ending a worker thread while the engine calls into JavaScript aborts the process.
+    // Terminating a worker thread during a query aborts the process.
     pool: "forks",
     maxWorkers: "100%",
     testTimeout: 120_000,

@@ -1,24 +1,18 @@
 import duckdb from "@duckdb/node-bindings";
 import type { RecordBatch } from "apache-arrow";
-import { batchOf, transpose } from "../arrow/index.js";
+import { transpose } from "../arrow/index.js";
 import { raw, type Sql, sql } from "../functions/index.js";
-import {
-  type Attribute,
-  type Local,
-  refusingOverflow,
-  type Relation,
-  schemaOf,
-  type Stored,
-} from "../plan/index.js";
+import { type Attribute, type Local, refusingOverflow, type Relation, type Stored } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
 import { T } from "../types/index.js";
 import type { Value } from "../values/index.js";
-import { readArrow } from "./vectors/arrow-vectors.js";
+import { readBatch } from "./vectors/arrow-vectors.js";
 import { Compiler } from "./compile/compile.js";
 import { Connection } from "./duckdb/connection.js";
 import { damagedFile, mayComeFromFile, readWhole } from "./parquet/damaged-file.js";
-import { type Batches, loadTable, tableFor } from "./vectors/load.js";
-import { applyMemoryLimit } from "./duckdb/memory-limit.js";
+import { type Batches, loadTable } from "./vectors/load.js";
+import { Database } from "./duckdb/database.js";
+import { tableFor } from "./kept-rows.js";
 import { Monitor } from "./progress/monitor.js";
 import { SourceOpener } from "./rules/open-sources.js";
 import { ExcerptedFiles } from "./excerpts/scan.js";
@@ -56,16 +50,19 @@ export class Action {
 
   /** The caller must close it. `now` is in microseconds. */
   static async start(settings: Settings, now: bigint): Promise<Action> {
-    const connection = await Connection.open();
+    const connection = await Connection.open(Database.for(settings));
     const action = new Action(connection, settings, now);
     try {
-      await applyMemoryLimit(connection, settings);
       await action.#monitor.start(settings);
       return action;
     } catch (error) {
       await action.close();
       throw await action.#explain(error);
     }
+  }
+
+  get database(): Database {
+    return this.#connection.database;
   }
 
   onClose(release: () => void): void {
@@ -173,11 +170,8 @@ export class Action {
 
   /** With `streaming`, the engine stays only a little ahead of the reader, and the action can run nothing else meanwhile. */
   async *batches(relation: Relation, streaming = false): AsyncGenerator<RecordBatch> {
-    const schema = schemaOf(relation.output);
-    for await (const chunk of this.#chunks(await this.compile(relation), streaming)) {
-      const columns = relation.output.map(({ type }, index) => readArrow(chunk, index, type));
-      yield batchOf(columns, duckdb.data_chunk_get_size(chunk), schema);
-    }
+    for await (const chunk of this.#chunks(await this.compile(relation), streaming))
+      yield readBatch(chunk, relation.output);
   }
 
   /** Runs a relation once and keeps its rows, on disk if need be. */
@@ -210,6 +204,6 @@ export class Action {
   async loadLocal({ batches, output }: Local): Promise<Stored> {
     const types = output.map(({ type }) => type);
     // Remembering the batches keeps their table alive while this action lasts.
-    return stored(await this.once(batches, () => tableFor(batches, types)), output);
+    return stored(await this.once(batches, () => tableFor(this.database, batches, batches, types)), output);
   }
 }

@@ -34,7 +34,7 @@ export async function cachedRows(relation: Relation, action: Action): Promise<Re
   if (!entry) return uncached;
   if (entry.copy?.version !== version) {
     entry.copy?.rows.release();
-    const rows = new KeptRows();
+    const rows = new KeptRows(action.database);
     entry.copy = { version, rows, filled: rows.fill(uncached, action) };
   }
   const { copy } = entry;
@@ -45,7 +45,7 @@ export async function cachedRows(relation: Relation, action: Action): Promise<Re
     if (entry.copy === copy) entry.copy = undefined;
     throw error;
   }
-  return copy.rows.as(relation.output);
+  return copy.rows.as(relation.output, action);
 }
 
 /** The same rows, computed once by the first action and never again. */

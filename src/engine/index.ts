@@ -1,7 +1,6 @@
 export { Action } from "./action.js";
 export { cache, checkpointed, isCached, uncache } from "./cache.js";
 export * from "./source.js";
-export { useOneThread } from "./duckdb/database.js";
 export { noteOwnFile } from "./parquet/legacy-calendar.js";
 export * from "./parquet/footer.js";
 export * from "./parquet/write.js";

@@ -2,6 +2,7 @@
 import {
   amount,
   choice,
+  count,
   type Declaration,
   type Defaulted,
   flag,
@@ -16,7 +17,8 @@ const REBASE_MODES = ["CORRECTED", "LEGACY", "EXCEPTION"] as const;
 
 // prettier-ignore
 export const DECLARED = {
-  "lakeframe.memoryLimit": optional(size("", "The engine's memory, such as `4g`, or else 80% of the machine's; past it work spills to the temporary folder. The latest action's limit holds for the whole process")),
+  "lakeframe.memoryLimit": optional(size("", "The engine's memory, such as `4g`, or else 80% of the machine's; past it work spills to the temporary folder. Sessions with the same limit and threads share that memory")),
+  "lakeframe.threads": optional(count(1, "The threads that run the session's queries, or else one for each core. 1 in [test sessions](testing.md)")),
   "lakeframe.progressBar": flag(true, "Draw a bar on a terminal during long work"),
   "lakeframe.rows.long": choice(["number", "bigint"], "`bigint` gives every collected long as a `bigint`"),
   "lakeframe.write.castByName": flag(false, "Let `saveAsTable` and `writeTo` cast a column to the table's type"),

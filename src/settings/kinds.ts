@@ -31,6 +31,12 @@ export function integer(fallback: number, meaning: string): Defaulted<number> {
   return { parse, expected: "a whole number", fallback: String(fallback), meaning };
 }
 
+export function count(fallback: number, meaning: string): Defaulted<number> {
+  const parse = (text: string): number | undefined =>
+    /^\s*[1-9]\d{0,2}\s*$/.test(text) ? Number(text) : undefined;
+  return { parse, expected: "a whole number from 1 to 999", fallback: String(fallback), meaning };
+}
+
 export function amount(fallback: number, meaning: string): Defaulted<number> {
   const parse = (text: string): number | undefined =>
     text.trim() && Number(text) >= 0 ? Number(text) : undefined;

@@ -2,7 +2,6 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { bindArguments, type Dict, dictEntries } from "../column/index.js";
-import { useOneThread } from "../engine/index.js";
 import { IllegalArgumentException } from "../errors/index.js";
 import type { SettingValue } from "../api/conf.js";
 import { SparkSession } from "../api/spark-session.js";
@@ -31,7 +30,6 @@ export class TestSession extends SparkSession {
   readonly clock: TestClock;
   /** The folder of this session's tables. Tests may put their own files in it too. */
   readonly warehouse: string;
-  readonly #restoreThreads = useOneThread();
 
   /** @internal */
   constructor(settings: Settings, clock: TestClock) {
@@ -51,7 +49,6 @@ export class TestSession extends SparkSession {
     try {
       await super.stop();
     } finally {
-      this.#restoreThreads();
       removeWarehouse(this.warehouse);
     }
   }
@@ -59,12 +56,13 @@ export class TestSession extends SparkSession {
 
 /**
  * Starts a session with a new, empty warehouse. It is the active session until it stops, so code under test finds it
- * through `getOrCreate()` and `read`. Meanwhile queries run on one thread, which gives rows in the same order on every run.
+ * through `getOrCreate()` and `read`. Its queries run on one thread, which gives rows in the same order on every run.
  */
 export function createTestSession(options: TestSessionOptions = {}): TestSession {
   const { config = {}, now } = bindArguments("createTestSession", ["config", "now"], [options]);
   const settings = new Settings(
     new Map([
+      ["lakeframe.threads", "1"],
       ["lakeframe.udf.eager", "true"],
       ["lakeframe.files.sparkVerdicts", "true"],
       ...dictEntries("config", config).map(([key, value]): [string, string] => [key, String(value)]),

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import duckdb from "@duckdb/node-bindings";
 import type { Sql } from "../../functions/index.js";
 import { Limiter } from "../../storage/index.js";
-import { openDatabase } from "./database.js";
+import type { Database } from "./database.js";
 import { interruptible } from "./exit.js";
 import { registerScripts } from "./scripts.js";
 
@@ -18,15 +18,24 @@ export class Connection {
   #calls = 0;
   #streams = 0;
 
-  private constructor(readonly handle: duckdb.Connection) {}
+  private constructor(
+    readonly database: Database,
+    readonly handle: duckdb.Connection,
+    private readonly release: () => void,
+  ) {}
 
-  static async open(): Promise<Connection> {
-    return new Connection(await duckdb.connect(await openDatabase()));
+  static async open(database: Database): Promise<Connection> {
+    const release = database.hold();
+    const instance = await database.handle;
+    return new Connection(database, await interruptible(() => duckdb.connect(instance)), release);
   }
 
   /** Lends a connection to `work`. */
-  static async use<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const connection = await Connection.open();
+  static async use<Result>(
+    database: Database,
+    work: (connection: Connection) => Promise<Result>,
+  ): Promise<Result> {
+    const connection = await Connection.open(database);
     try {
       return await work(connection);
     } finally {
@@ -37,7 +46,7 @@ export class Connection {
   #call<Result>(call: () => Promise<Result>): Promise<Result> {
     this.#calls++;
     const result = this.#latest
-      .then(() => threads.run(() => interruptible(this.handle, call)))
+      .then(() => threads.run(() => interruptible(call, this.handle)))
       .finally(() => this.#calls--);
     this.#latest = result.catch(() => undefined);
     return result;
@@ -45,7 +54,7 @@ export class Connection {
 
   run(statement: Sql): Promise<duckdb.Result> {
     return this.#call(() => {
-      registerScripts(this.handle);
+      registerScripts(this.database, this.handle);
       return duckdb.query(this.handle, statement.text);
     });
   }
@@ -71,7 +80,7 @@ export class Connection {
   async *stream(query: Sql): AsyncGenerator<duckdb.DataChunk> {
     this.#streams++;
     const result = await this.#call(async () => {
-      registerScripts(this.handle);
+      registerScripts(this.database, this.handle);
       const prepared = await duckdb.prepare(this.handle, query.text);
       return duckdb.execute_prepared_streaming(prepared).finally(() => duckdb.destroy_prepare_sync(prepared));
     });
@@ -91,5 +100,6 @@ export class Connection {
       await this.#call(() => duckdb.query(this.handle, "SELECT 1")).catch(() => undefined);
     }
     duckdb.disconnect_sync(this.handle);
+    this.release();
   }
 }

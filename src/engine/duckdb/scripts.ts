@@ -23,18 +23,16 @@ interface Dispatcher {
 
 const running = new Map<number, Script>();
 const dispatchers = new Map<string, Dispatcher>();
-const unregistered: Dispatcher[] = [];
+/** How many of the dispatchers each instance of the engine knows. */
+const registered = new WeakMap<object, number>();
 let lastId = 0;
 
 /** Makes a script callable as `name(id, ...args)` until it is removed. */
 export function addScript(script: Script): { id: number; name: string } {
   const volatile = script.volatile === true;
   const key = `${engineType(script.type).text} ${volatile}`;
-  if (!dispatchers.has(key)) {
-    const dispatcher = { name: `script${dispatchers.size}`, type: script.type, volatile };
-    dispatchers.set(key, dispatcher);
-    unregistered.push(dispatcher);
-  }
+  if (!dispatchers.has(key))
+    dispatchers.set(key, { name: `script${dispatchers.size}`, type: script.type, volatile });
   running.set(++lastId, script);
   return { id: lastId, name: dispatchers.get(key)!.name };
 }
@@ -68,9 +66,11 @@ function dispatch(info: duckdb.ScalarFunctionInfo, input: duckdb.DataChunk, outp
   }
 }
 
-/** Tells the engine of the result types that it has not seen yet. */
-export function registerScripts(connection: duckdb.Connection): void {
-  for (const { name, type, volatile } of unregistered.splice(0)) {
+/** Tells an instance of the engine of the result types that it has not seen yet. */
+export function registerScripts(database: object, connection: duckdb.Connection): void {
+  const known = registered.get(database) ?? 0;
+  registered.set(database, dispatchers.size);
+  for (const { name, type, volatile } of [...dispatchers.values()].slice(known)) {
     const entry = duckdb.create_scalar_function();
     duckdb.scalar_function_set_name(entry, name);
     duckdb.scalar_function_add_parameter(entry, logicalType(T.long));

@@ -3,6 +3,7 @@ import duckdb from "@duckdb/node-bindings";
 import * as arrow from "apache-arrow";
 import {
   arrowType,
+  batchOf,
   bitAt,
   decodeColumn,
   encodeColumn,
@@ -10,6 +11,7 @@ import {
   numberArrayFor,
   packBits,
 } from "../../arrow/index.js";
+import { type Attribute, schemaOf } from "../../plan/index.js";
 import type { DataType, Decimal } from "../../types/index.js";
 import { readStrings, writeStrings } from "./string-vectors.js";
 import {
@@ -62,7 +64,7 @@ function readBuffers(
   }
 }
 
-export function readArrow(chunk: duckdb.DataChunk, column: number, type: DataType): arrow.Data {
+function readArrow(chunk: duckdb.DataChunk, column: number, type: DataType): arrow.Data {
   const length = duckdb.data_chunk_get_size(chunk);
   const vector = duckdb.data_chunk_get_vector(chunk, column);
   const validity = validityOf(vector, length);
@@ -72,6 +74,11 @@ export function readArrow(chunk: duckdb.DataChunk, column: number, type: DataTyp
   for (let row = 0; validity && row < length; row++) if (!bitAt(validity, row)) nullCount++;
   const nullBitmap = nullCount > 0 ? new Uint8Array(validity!) : undefined;
   return arrow.makeData({ type: arrowType(type), length, nullCount, nullBitmap, ...buffers });
+}
+
+export function readBatch(chunk: duckdb.DataChunk, output: readonly Attribute[]): arrow.RecordBatch {
+  const columns = output.map(({ type }, index) => readArrow(chunk, index, type));
+  return batchOf(columns, duckdb.data_chunk_get_size(chunk), schemaOf(output));
 }
 
 export function writeArrow(vector: duckdb.Vector, data: arrow.Data, type: DataType): void {

@@ -5,7 +5,7 @@ import { engineType, joinSql, raw, sql } from "../../functions/index.js";
 import { throwIfCancelled } from "../../settings/run-scope.js";
 import type { DataType } from "../../types/index.js";
 import { writeArrow } from "./arrow-vectors.js";
-import { Connection } from "../duckdb/connection.js";
+import type { Connection } from "../duckdb/connection.js";
 import { logicalType } from "../duckdb/logical-type.js";
 
 export type Batches = Iterable<RecordBatch> | AsyncIterable<RecordBatch>;
@@ -47,26 +47,4 @@ export async function loadTable(
   } finally {
     duckdb.appender_close_sync(appender);
   }
-}
-
-const loaded = new WeakMap<readonly RecordBatch[], Promise<string>>();
-const unreachable: string[] = [];
-const collected = new FinalizationRegistry<string>((table) => unreachable.push(table));
-let lastTable = 0;
-
-/** The table that holds these batches. It serves every action, for as long as a frame refers to them. */
-export function tableFor(batches: readonly RecordBatch[], types: readonly DataType[]): Promise<string> {
-  const known = loaded.get(batches);
-  if (known) return known;
-  const table = `local${++lastTable}`;
-  const loading = Connection.use(async (connection) => {
-    const drops = unreachable.splice(0).map((name) => sql`DROP TABLE IF EXISTS ${raw(name)}`);
-    if (drops.length > 0) await connection.run(joinSql(drops, "; "));
-    collected.register(batches, table);
-    await loadTable(connection, { table, temporary: false }, batches, types);
-    return table;
-  });
-  loaded.set(batches, loading);
-  loading.catch(() => loaded.delete(batches));
-  return loading;
 }

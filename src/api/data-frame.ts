@@ -317,10 +317,7 @@ export class DataFrame {
   ): DataFrame;
   mapInArrow(...args: unknown[]): DataFrame {
     const { func, schema } = bindArguments("mapInArrow", ["func", "schema", "barrier", "profile"], args);
-    this.session.refuseIfRemote(
-      "mapInArrow()",
-      "The server cannot run JavaScript. Use toLocalIterator() or toArrow().",
-    );
+    this.session.backend.require?.("mapInArrow");
     if (this.isStreaming) throw notSupported("mapInArrow() on a stream", "Call it inside foreachBatch().");
     return mapInArrow(this, func as BatchFunction, schema);
   }
@@ -619,10 +616,7 @@ export class DataFrame {
   /** The same rows. The first action on them also computes these aggregates over all of them, for `observation.get`. */
   observe(observation: Observation, ...exprs: readonly Column[]): DataFrame {
     if (this.isStreaming) throw notSupported("observe() on a stream", "Call it inside foreachBatch().");
-    this.session.refuseIfRemote(
-      "observe()",
-      "Compute the metrics with agg(), on a cached frame if it is costly.",
-    );
+    this.session.backend.require?.("observe");
     return observe(this, observation, exprs);
   }
 

@@ -52,7 +52,7 @@ export class SessionState {
 
   /** The catalog in the warehouse folder. A server has its own. */
   get catalog(): Catalog {
-    this.refuseIfRemote("the catalog of this process");
+    this.backend.require?.("catalog");
     return this.#catalog!;
   }
 
@@ -128,7 +128,7 @@ export class SessionState {
   /** The caller must close it; `act` does. */
   startAction(): Promise<Action> {
     this.requireLive();
-    this.refuseIfRemote("running a query in this process");
+    this.backend.require?.("action");
     return Action.start(this.settings, BigInt(this.clock()) * 1000n);
   }
 

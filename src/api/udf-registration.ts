@@ -9,7 +9,7 @@ import {
   type UserDefinedFunction,
   userFunction,
 } from "../column/index.js";
-import { PySparkTypeError, quoteName } from "../errors/index.js";
+import { PySparkTypeError } from "../errors/index.js";
 import type { DataType } from "../types/index.js";
 import type { SessionState } from "./state.js";
 
@@ -34,7 +34,7 @@ export class UDFRegistration {
   register(...args: unknown[]): UserDefinedFunction {
     const given = bindArguments("register", ["name", "f", "returnType"], args);
     const name = requireString("name", given.name);
-    this.#session.refuseIfRemote(`the JavaScript UDF ${quoteName(name)}`, "The server cannot run it.");
+    this.#session.backend.require?.("udf", name);
     const f = requireFunction("f", given.f as RowFunction & Partial<UserDefinedFunction>);
     if (f.returnType && isGiven(given.returnType))
       throw new PySparkTypeError(

@@ -9,7 +9,12 @@ import type { TableHandle } from "../table/handle.js";
 import type { Struct } from "../types/index.js";
 import type { Saves } from "../writer/saves.js";
 
+/** What needs the engine, the catalog or JavaScript of this process. */
+export type Feature = "udf" | "dataSource" | "mapInArrow" | "observe" | "streaming" | "catalog" | "action";
+
 export interface Backend extends Queries, Reads, Saves {
+  /** Throws if the back end lacks the feature, before any work is done. `name` is what the user called it. */
+  require?(feature: Feature, name?: string): void;
   inputFiles(relation: Relation): Promise<string[]>;
   sql(text: string, parameters: Parameters): Promise<Relation>;
 

@@ -7,16 +7,9 @@ import {
   sql,
   structField,
   structOf,
+  usingOnce,
 } from "../functions/index.js";
-import {
-  type Expression,
-  fieldAccess,
-  lambdaOf,
-  literal,
-  newLambdaParameter,
-  type Typed,
-  type Typing,
-} from "../plan/index.js";
+import { type Expression, fieldAccess, literal, type Typed, type Typing } from "../plan/index.js";
 import { type DataType, type Field, T } from "../types/index.js";
 
 /** Where a field of the new struct comes from: an old field, the new value, or an old struct with changes inside. */
@@ -85,17 +78,6 @@ function rebuiltByCalls(struct: Typed, parts: readonly Part[], value: Typed, ana
   return analysis.call("when", analysis.call("isnotnull", struct), analysis.call("named_struct", ...fields));
 }
 
-/** Spark's SQL has no such function. A lambda names the struct, so that a chain of calls does not repeat it. */
-function forServer([struct, value]: readonly Typed[], parts: readonly Part[], analysis: Analysis): Typed {
-  const typing = { type: structType(parts), nullable: struct.nullable };
-  if (struct.kind !== "call") return { ...rebuiltByCalls(struct, parts, value, analysis), ...typing };
-  const parameter = newLambdaParameter(struct);
-  const body = rebuiltByCalls(parameter, parts, value, analysis);
-  const lambda: Typed = { ...lambdaOf([parameter], body), ...typing };
-  const changed = analysis.call("transform", analysis.call("array", struct), lambda);
-  return { ...analysis.call("get", changed, literal(0, T.int)), ...typing };
-}
-
 /** As in Spark, the changes of a chain of calls stand in one list. */
 function columnName(struct: string, paths: readonly Path[], change: string, chained = false): string {
   const steps = paths.map(([name, ...rest]) =>
@@ -115,8 +97,11 @@ export function updateFields(struct: Expression, paths: readonly Path[], value?:
       { name: "struct", type: "any" },
       { name: "value", type: "any", optional: true },
     ],
-    expand: (args, analysis) =>
-      analysis.settings.remote ? forServer(args, partsOf(args, analysis), analysis) : undefined,
+    inBuiltIns(args, analysis) {
+      const parts = partsOf(args, analysis);
+      const changed = (holder: Typed): Typed => rebuiltByCalls(holder, parts, args[1], analysis);
+      return args[0].kind === "call" ? usingOnce(args[0], changed, analysis) : changed(args[0]);
+    },
     returns: (args, analysis) => ({ type: structType(partsOf(args, analysis)), nullable: args[0].nullable }),
     display: ([holder, added]) =>
       columnName(

@@ -1,10 +1,22 @@
 // All that a session needs of Spark Connect before its first awaited call.
+import type { Feature } from "../backend/backend.js";
+import { notSupported, quoteName } from "../errors/index.js";
 import type { Address } from "./address.js";
 import type { ConnectBackend } from "./backend.js";
 import type { ConnectHost } from "./host.js";
 
 export { type Address, parseAddress } from "./address.js";
 export type { ConnectBackend };
+
+const LACKS: Readonly<Record<Feature, readonly [what: string, nextStep?: string]>> = {
+  udf: ["the JavaScript UDF", "The server cannot run it."],
+  dataSource: ["the JavaScript data source", "The server cannot run it."],
+  mapInArrow: ["mapInArrow()", "The server cannot run JavaScript. Use toLocalIterator() or toArrow()."],
+  observe: ["observe()", "Compute the metrics with agg(), on a cached frame if it is costly."],
+  streaming: ["streaming", "Read the change feed in batches, with startingVersion."],
+  catalog: ["the catalog of this process"],
+  action: ["running a query in this process"],
+};
 
 /** Loads the back end, and its libraries, when it is first used. */
 export function connectBackend(session: ConnectHost, address: Address): ConnectBackend {
@@ -13,12 +25,16 @@ export function connectBackend(session: ConnectHost, address: Address): ConnectB
     session.requireLive();
     return (opening ??= import("./backend.js").then(({ connect }) => connect(session, address)));
   };
-  const later = <Method extends Exclude<keyof ConnectBackend, "batches">>(
+  const later = <Method extends Exclude<keyof ConnectBackend, "batches" | "require">>(
     method: Method,
   ): ConnectBackend[Method] =>
     (async (...args: unknown[]) =>
       Reflect.apply((await open())[method], undefined, args)) as ConnectBackend[Method];
   return {
+    require(feature, name) {
+      const [what, nextStep] = LACKS[feature];
+      throw notSupported(`Over Spark Connect, ${what}${name ? ` ${quoteName(name)}` : ""}`, nextStep);
+    },
     async *batches(relation, streaming) {
       yield* (await open()).batches(relation, streaming);
     },

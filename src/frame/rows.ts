@@ -109,10 +109,8 @@ export function groupingSets(frame: Frame, sets: unknown, cols: readonly unknown
 const JOIN_HINTS =
   /^(broadcast|broadcastjoin|mapjoin|merge|shuffle_merge|mergejoin|shuffle_hash|shuffle_replicate_nl)$/i;
 
-/** A hint means nothing on one machine. */
 function withHint<F extends Frame>(frame: F, hint: Hint): F {
-  const { session, relation } = frame;
-  if (!session.settings.remote) return frame;
+  const { relation } = frame;
   return frame.over({ ...build.relabel(relation, relation.output), hidden: relation.hidden, hint });
 }
 

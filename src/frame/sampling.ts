@@ -15,9 +15,9 @@ import {
   showValue,
   wrongArgumentType,
 } from "../errors/index.js";
-import { drawing, type FunctionDefinition, newSeed } from "../functions/index.js";
+import { type Analysis, drawing, type FunctionDefinition, newSeed, usingOnce } from "../functions/index.js";
 import { poissonCounts } from "../functions/random/poisson.js";
-import { alias, bound, build, call, type Expression, literal } from "../plan/index.js";
+import { alias, bound, build, call, type Expression, literal, type Typed } from "../plan/index.js";
 import { isOrderable, T } from "../types/index.js";
 import { resolveIn } from "./columns.js";
 import type { Frame } from "./frame.js";
@@ -67,26 +67,29 @@ function between<F extends Frame>(frame: F, seed: Expression, low: number, high:
   );
 }
 
+/** The Poisson count that a uniform number stands for. Spark's SQL has no other way to draw one. */
+function poissonOf(mean: number, uniform: Typed, { call }: Analysis): Typed {
+  const branches: Typed[] = [];
+  let [count, logChance, total] = [0, -mean, 0];
+  for (; count <= mean || Math.exp(logChance) > NEGLIGIBLE; count++) {
+    total += Math.exp(logChance);
+    if (total > NEGLIGIBLE)
+      branches.push(call("<", uniform, literal(total, T.double)), literal(count, T.int));
+    logChance += Math.log(mean / (count + 1));
+  }
+  return call("when", ...branches, literal(count, T.int));
+}
+
 function poissonCall(mean: number, seed: Expression): Expression {
   const definition: FunctionDefinition = {
     name: "poisson",
     parameters: [{ name: "seed", type: T.long, seed: true }],
     returns: T.int,
     ...drawing((start) => poissonCounts(mean, start)),
+    inBuiltIns: ([start], analysis) =>
+      usingOnce(analysis.call("rand", start), (uniform) => poissonOf(mean, uniform, analysis), analysis),
   };
   return { ...call(definition.name, seed), definition };
-}
-
-/** The Poisson count that a uniform number stands for. A server's SQL has no other way to draw one. */
-function poisson(mean: number, uniform: Expression): Expression {
-  const branches: Expression[] = [];
-  let [count, logChance, total] = [0, -mean, 0];
-  for (; count <= mean || Math.exp(logChance) > NEGLIGIBLE; count++) {
-    total += Math.exp(logChance);
-    if (total > NEGLIGIBLE) branches.push(call("<", uniform, double(total)), literal(count, T.int));
-    logChance += Math.log(mean / (count + 1));
-  }
-  return { kind: "call", name: "when", args: [...branches, literal(count, T.int)] };
 }
 
 export function sample<F extends Frame>(frame: F, args: readonly unknown[]): F {
@@ -97,11 +100,9 @@ export function sample<F extends Frame>(frame: F, args: readonly unknown[]): F {
   const fraction = requireFraction(given.fraction, repeats ? MAX_COPIES : 1);
   const seed = seedLiteral(given.seed);
   if (!repeats) return between(frame, seed, 0, fraction);
-  const { remote } = frame.session.settings;
-  return withHelper(frame, remote ? call("rand", seed) : poissonCall(fraction, seed), (wider, drawn) => {
-    const copies = call("array_repeat", literal(0, T.int), remote ? poisson(fraction, drawn) : drawn);
-    return wider.project([{ kind: "star" }, call("explode", copies)]);
-  });
+  return withHelper(frame, poissonCall(fraction, seed), (wider, drawn) =>
+    wider.project([{ kind: "star" }, call("explode", call("array_repeat", literal(0, T.int), drawn))]),
+  );
 }
 
 export function sampleBy<F extends Frame>(frame: F, col: unknown, fractions: unknown, seed: unknown): F {

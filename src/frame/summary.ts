@@ -1,10 +1,9 @@
 // `describe` and `summary`: one aggregation, turned into a row for each statistic.
-import { type RowFunction, userFunction } from "../column/index.js";
 import { AnalysisException, IllegalArgumentException, quoteName, showValue } from "../errors/index.js";
+import { defineFunction, type FunctionDefinition } from "../functions/index.js";
 import { alias, type Attribute, bound, build, call, type Expression, literal } from "../plan/index.js";
-import { type DataType, type Decimal, isNumeric, MAX_PRECISION, T } from "../types/index.js";
+import { type DataType, isNumeric, T } from "../types/index.js";
 import { formatDecimal, formatDouble, parseExact, rescale } from "../values/index.js";
-import { join } from "./combine.js";
 import type { Frame } from "./frame.js";
 
 export const DESCRIBE: readonly string[] = ["count", "mean", "stddev", "min", "max"];
@@ -32,67 +31,42 @@ const STATISTICS: ReadonlyMap<string, Statistic> = new Map<string, Statistic>([
   ["max", (column) => call("max", bound(column))],
 ]);
 
-function inJavaScript(func: RowFunction, type: DataType, argument: Expression): Expression {
-  const { definition } = userFunction({ name: func.name, func, type, deterministic: true });
-  return { ...call(func.name, argument), definition };
+function helperCall(definition: FunctionDefinition, ...args: Expression[]): Expression {
+  return { ...call(definition.name, ...args), definition };
 }
 
 function cast(child: Expression, type: DataType): Expression {
   return { kind: "cast", child, type };
 }
 
-/** A double's digits, without an exponent. */
-function plainDigits(value: number | null): string | null {
-  if (value === null) return null;
-  const exact = parseExact(formatDouble(value))!;
-  const scale = Math.max(exact.scale, 0);
-  return formatDecimal(rescale(exact, scale), scale);
-}
-
-/** As `plainDigits`, for a server: the digits after the point are those of the double's text, less its exponent. */
-function plainDigitsInSql(value: Expression, { scale }: Decimal): Expression {
-  const text = cast(value, T.string);
-  const part = (pattern: string): Expression => call("regexp_extract", text, literal(pattern, T.string));
-  const exponent = call(
-    "coalesce",
-    { kind: "cast", child: part("E(.+)"), type: T.int, orNull: true },
-    literal(0, T.int),
-  );
-  const places = call("greatest", call("-", call("length", part("\\.(\\d+)")), exponent), literal(0, T.int));
-  const digits = call(
-    "split",
-    cast(cast(value, T.decimal(MAX_PRECISION, scale)), T.string),
-    literal("\\.", T.string),
-  );
-  const [whole, fraction] = [0, 1].map((index) => call("get", digits, literal(index, T.int)));
-  const padded = call(
-    "rpad",
-    call("coalesce", fraction, literal("", T.string)),
-    places,
-    literal("0", T.string),
-  );
-  return call(
-    "if",
-    call("=", places, literal(0, T.int)),
-    whole,
-    call("concat", whole, literal(".", T.string), padded),
-  );
-}
+/** A double's digits, without an exponent. `scale` is that of the decimal that it came from. */
+const plainDigits = defineFunction({
+  name: "plain digits",
+  parameters: [
+    { name: "value", type: T.double },
+    { name: "scale", type: T.int },
+  ],
+  returns: T.string,
+  evaluate: () => (value: number) => {
+    const exact = parseExact(formatDouble(value))!;
+    const scale = Math.max(exact.scale, 0);
+    return formatDecimal(rescale(exact, scale), scale);
+  },
+});
 
 /** Spark finds a percentile among doubles, and prints that of a decimal without giving it its scale back. */
-function percentile(fraction: number, remote: boolean): Statistic {
+function percentile(fraction: number): Statistic {
   return (column) => {
     const { type } = column;
     const value = call("percentile_approx", cast(asNumber(column), T.double), literal(fraction, T.double));
-    if (type.kind === "decimal")
-      return remote ? plainDigitsInSql(value, type) : inJavaScript(plainDigits, T.string, value);
+    if (type.kind === "decimal") return helperCall(plainDigits, value, literal(type.scale, T.int));
     return type.kind === "string" ? value : { kind: "cast", child: value, type, orNull: true };
   };
 }
 
-function statisticNamed(name: string, remote: boolean): Statistic {
+function statisticNamed(name: string): Statistic {
   const percent = /^\d*\.?\d+%$/.test(name) ? parseFloat(name) : NaN;
-  const statistic = percent <= 100 ? percentile(percent / 100, remote) : STATISTICS.get(name.toLowerCase());
+  const statistic = percent <= 100 ? percentile(percent / 100) : STATISTICS.get(name.toLowerCase());
   if (statistic) return statistic;
   throw new IllegalArgumentException(
     "UNRECOGNIZED_STATISTIC",
@@ -116,17 +90,23 @@ function aggregated<F extends Frame>(frame: F, items: readonly Expression[]): F 
   return frame.derive({ kind: "select", input: frame.plan, items, groupBy: { keys: [] } });
 }
 
-function deviationsOf(rows: readonly (readonly (number | null)[])[]): (number | null)[] | null {
-  if (rows.length === 0 || rows.length > SMALL_FRAME_ROWS) return null;
-  return rows[0].map((_, column) => deviationOf(rows.flatMap((row) => row[column] ?? [])));
-}
+/** Null where there are too many rows. */
+const deviations = defineFunction({
+  name: "deviations in order",
+  parameters: [{ name: "rows", type: "any" }],
+  returns: { type: T.array(T.double), nullable: true },
+  evaluate: () => (rows: (number | null)[][]) =>
+    rows.length === 0 || rows.length > SMALL_FRAME_ROWS
+      ? null
+      : rows[0].map((_, column) => deviationOf(rows.flatMap((row) => row[column] ?? []))),
+});
 
 /** Text shows a deviation's last digit, which depends on how it is summed. So a small frame is summed as in Spark. */
-function smallDeviations<F extends Frame>(frame: F, columns: readonly Attribute[]): F {
+function smallDeviations(frame: Frame, columns: readonly Attribute[]): Expression {
   const row = call("array", ...columns.map((column) => cast(asNumber(column), T.double)));
-  return aggregated(frame.over(build.limit(frame.relation, SMALL_FRAME_ROWS + 1)), [
-    inJavaScript(deviationsOf, T.array(T.double), call("collect_list", row)),
-  ]);
+  const first = frame.over(build.limit(frame.relation, SMALL_FRAME_ROWS + 1));
+  const { plan } = aggregated(first, [call("collect_list", row)]);
+  return helperCall(deviations, { kind: "subquery", form: "scalar", plan, values: [] });
 }
 
 /** The columns of each type. Their statistics become text together, which keeps the query of a wide frame small. */
@@ -141,17 +121,18 @@ function byType(columns: readonly Attribute[]): Attribute[][] {
 
 /** A row for each statistic: its name, and an array with its text for each column of the groups. */
 function computeRows<F extends Frame>(frame: F, names: readonly string[], groups: readonly Attribute[][]): F {
-  const { remote } = frame.session.settings;
   const whole = aggregated(
     frame,
     names
-      .map((name) => statisticNamed(name, remote))
+      .map(statisticNamed)
       .flatMap((statistic) => groups.map((group) => call("array", ...group.map(statistic)))),
   );
-  const isDeviation = (name: string): boolean =>
-    !remote && name.toLowerCase() === "stddev" && groups.length > 0;
+  const isDeviation = (name: string): boolean => name.toLowerCase() === "stddev" && groups.length > 0;
   const totals = names.some(isDeviation)
-    ? join(whole, smallDeviations(frame, groups.flat()), null, "cross")
+    ? whole.project([
+        ...whole.relation.output.map(bound),
+        alias(smallDeviations(frame, groups.flat()), "deviations"),
+      ])
     : whole;
   const results = totals.relation.output.map(bound);
   const rows = names.map((name, position) => {

@@ -1,6 +1,15 @@
 // Turns a function and its typed arguments into a typed call.
 import { type AnalysisException, dataTypeMismatch, internalError, quoteName } from "../errors/index.js";
-import { type Call, display, displayCall, literal, type Typed, type Typing } from "../plan/index.js";
+import {
+  type Call,
+  display,
+  displayCall,
+  lambdaOf,
+  literal,
+  newLambdaParameter,
+  type Typed,
+  type Typing,
+} from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
 import { commonType, isDataType, T } from "../types/index.js";
 import { checkArgumentCount, parameterAt } from "./arity.js";
@@ -9,7 +18,7 @@ import { knownValue } from "./constant.js";
 import { withDaysMeant } from "./day-literals.js";
 import { type Analysis, defineFunction, type FunctionDefinition, type Parameter } from "./definition.js";
 import { lacksSeed, newSeed } from "./random/seeds.js";
-import { findFunction, lookupFunction } from "./registry.js";
+import { lookupFunction } from "./registry.js";
 
 export type CallModifiers = Pick<Call, "distinct" | "filter" | "ignoreNulls" | "withinGroup">;
 
@@ -119,26 +128,21 @@ export function applyFunction(
     return parameter ? fitArgument(arg, parameter, position, analysis) : arg;
   });
   const expansion = definition.expand?.(args, analysis);
-  // A server has the built-in itself, and none of the helpers that it expands to. A literal is kept, because the
-  // explicit casts would hide from the server what settled it.
-  if (expansion && expansion.kind !== "literal" && settings.remote && findFunction(name) === definition) {
-    const { type, nullable } = expansion;
-    return { kind: "call", definition, name, args, settings, expansion, type, nullable };
-  }
-  if (expansion) return withLabel(expansion, displayCall({ definition, name, args }), settings);
-  return {
-    kind: "call",
-    definition,
-    name,
-    args,
-    settings,
-    ...modifiers,
-    ...resultTyping(definition, args, analysis),
-  };
+  const plain = { kind: "call", definition, name, args, settings } as const;
+  if (!expansion) return { ...plain, ...modifiers, ...resultTyping(definition, args, analysis) };
+  const call = { ...plain, type: expansion.type, nullable: expansion.nullable };
+  return { ...withLabel(expansion, displayCall(call), settings), written: { call, expansion } };
 }
 
 export function callFunction(name: string, args: readonly Typed[], settings: Settings): Call {
   return applyFunction(lookupFunction(name), name, args, settings);
+}
+
+/** `use(value)` in built-ins, with the value computed and written once however often it is used. */
+export function usingOnce(value: Typed, use: (value: Typed) => Typed, { call }: Analysis): Typed {
+  const parameter = newLambdaParameter(value);
+  const results = call("transform", call("array", value), lambdaOf([parameter], use(parameter)));
+  return call("get", results, literal(0, T.int));
 }
 
 export function namedStruct(fields: readonly NamedValue[], settings: Settings): Call {

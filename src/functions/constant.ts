@@ -12,7 +12,6 @@ export function constantValue(node: Typed): Value | undefined {
     if (value === undefined || relativeDate(node, value)) return undefined;
     return castValue(value, node.child.type, node.type, node);
   }
-  if (node.kind === "call" && node.expansion) return constantValue(node.expansion);
   if (node.kind !== "call") return undefined;
   const { evaluate, deterministic, acceptsNull } = entryOf(node);
   if (!evaluate || deterministic === false) return undefined;

@@ -148,6 +148,8 @@ export interface FunctionDefinition extends Callee {
   readonly coerce?: (args: readonly Typed[], analysis: Analysis) => readonly Typed[];
   /** Defines a scalar call in terms of others, keeping its own column name. Undefined goes on to `returns`. */
   readonly expand?: (args: readonly Typed[], analysis: Analysis) => Typed | undefined;
+  /** For a function that Spark's SQL lacks: the same in built-ins, for a back end that has only those. */
+  readonly inBuiltIns?: (args: readonly Typed[], analysis: Analysis) => Typed;
   /** With a bare type, a scalar result is nullable if any argument is, and other results always are. */
   readonly returns?: DataType | Typing | ((args: readonly Typed[], analysis: Analysis) => DataType | Typing);
   /** The engine's SQL. Undefined falls back on `evaluate`. */

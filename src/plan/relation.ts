@@ -106,7 +106,7 @@ export interface Project extends Unary<"project"> {
   readonly expressions: readonly Typed[];
   /** Set on an alias or a view: names from above do not reach the columns below it. */
   readonly sealed?: boolean;
-  /** Set only for a server, on a projection that changes no column. */
+  /** Set on a projection that changes no column. It means nothing on one machine. */
   readonly hint?: Hint;
 }
 

@@ -61,8 +61,8 @@ export interface Call extends Typing {
   readonly label?: string;
   /** The alias under which it was passed to a function that names its result by it. */
   readonly alias?: string;
-  /** Where a call is kept as written, for a server: its expansion, which serves only to give a constant its value. */
-  readonly expansion?: Typed;
+  /** Set on the expansion of a built-in. Walks leave it alone, so it tells how things stood at analysis. */
+  readonly written?: { readonly call: Call; readonly expansion: Typed };
   readonly distinct?: boolean;
   readonly filter?: Typed;
   readonly ignoreNulls?: boolean;

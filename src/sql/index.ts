@@ -27,3 +27,4 @@ export function parseExpression(text: string, settings: Settings): Expression {
 }
 
 export { parseTableName } from "./identifier.js";
+export { escapeVariables, nameSql } from "./variables.js";

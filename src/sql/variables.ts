@@ -1,5 +1,5 @@
 // Spark fills in `${name}` from the session's settings before it parses, inside string literals too.
-import { notSupported } from "../errors/index.js";
+import { notSupported, quoteNames } from "../errors/index.js";
 import type { Settings } from "../settings/settings.js";
 
 const REFERENCE = /\$\{(?:(\w+?):)?(\S+?)\}/g;
@@ -13,4 +13,19 @@ export function substituteVariables(text: string, settings: Settings): string {
       throw notSupported(`The variable ${reference}`, "Pass its value as a parameter.");
     return SETTING_PREFIXES.includes(prefix) ? (settings.get(name) ?? "") : reference;
   });
+}
+
+/** A string literal in which nothing is taken for a variable. */
+export function escapeVariables(literal: string): string {
+  return literal.replaceAll("${", "\\u0024{");
+}
+
+/** A quoted name. It has no way to escape `${`, and with a variable filled in it would name something else. */
+export function nameSql(...parts: readonly string[]): string {
+  const sql = quoteNames(parts);
+  if (!sql.includes("${")) return sql;
+  throw notSupported(
+    `The name ${sql}`,
+    "The SQL that is written for it would take ${ for a variable. Rename it.",
+  );
 }

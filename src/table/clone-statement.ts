@@ -1,8 +1,8 @@
 // `DeltaTable.clone` as SQL, which either back end runs.
 import { type Dict, dictEntries, requireBoolean, requireString } from "../column/index.js";
-import { notSupported, quoteNames } from "../errors/index.js";
+import { notSupported } from "../errors/index.js";
 import type { Name } from "../sql/commands/index.js";
-import { parseTableName } from "../sql/index.js";
+import { nameSql, parseTableName } from "../sql/index.js";
 import { block, pairs } from "./show-create.js";
 
 export const CLONE_PARAMETERS = ["target", "isShallow", "replace", "properties"] as const;
@@ -12,13 +12,6 @@ export type GivenClone = Partial<Record<(typeof CLONE_PARAMETERS)[number], unkno
 export type CloneArguments =
   | [isShallow?: boolean, replace?: boolean, properties?: Dict<string> | null]
   | [keywords: { isShallow?: boolean; replace?: boolean; properties?: Dict<string> | null }];
-
-/** A name has no way to escape `${`, and with a variable filled in it would be another table's. */
-function tableSql(name: Name): string {
-  const sql = quoteNames(name);
-  if (!sql.includes("${")) return sql;
-  throw notSupported(`A clone from or to ${sql}`, "Choose a name or a path without ${.");
-}
 
 /** `asOf` is the source's time travel in SQL, or empty. A target with a slash is a path. */
 export function cloneStatement(
@@ -35,7 +28,7 @@ export function cloneStatement(
   );
   const clauses = [
     requireBoolean("replace", given.replace ?? false) ? "CREATE OR REPLACE" : "CREATE",
-    `TABLE ${tableSql(target)} SHALLOW CLONE ${tableSql(source)}`,
+    `TABLE ${nameSql(...target)} SHALLOW CLONE ${nameSql(...source)}`,
     asOf,
     block("TBLPROPERTIES", pairs(properties)),
   ];

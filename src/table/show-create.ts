@@ -3,6 +3,7 @@ import { DEFAULT_CATALOG } from "../catalog/index.js";
 import { FIELD_KEYS } from "../delta/index.js";
 import { AnalysisException, quoteIfNeeded, quoteNames } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
+import { escapeVariables } from "../sql/index.js";
 import { declaredType, type Field, forUser, T } from "../types/index.js";
 import { isDeclarable } from "../writer/adoption.js";
 import { isGenerated, isIdentity } from "../writer/column-rules.js";
@@ -10,10 +11,9 @@ import { commentOf } from "./describe.js";
 import type { Description } from "./description.js";
 import { resultRows, uriOf } from "./results.js";
 
-/** A string literal. Its `${` is escaped, or it would be filled in as a variable. */
+/** A string literal. */
 export function quoted(text: string): string {
-  const escaped = text.replace(/['\\]/g, "\\$&").replaceAll("${", "\\u0024{");
-  return `'${escaped}'`;
+  return escapeVariables(`'${text.replace(/['\\]/g, "\\$&")}'`);
 }
 
 function columnText(field: Field): string {

@@ -3,7 +3,7 @@ import { notSupported, quoteName } from "../../errors/index.js";
 import { constantValue, entryOf, findFunction } from "../../functions/index.js";
 import type { Call } from "../../plan/index.js";
 import type { DataType, Struct } from "../../types/index.js";
-import { castSql, nameSql } from "./literals.js";
+import { castSql, nameSql, textSql } from "./literals.js";
 
 /** `clauses` are those that follow an aggregate's arguments, from FILTER to OVER. */
 type Spelling = (args: readonly string[], call: Call, clauses: string) => string;
@@ -74,6 +74,18 @@ const SPELLINGS: ReadonlyMap<string, Spelling> = new Map(
       const { dataType } = (args[0].type as Struct).fields[1];
       return fromMicros(`${toMicros(`(${window})['end']`, dataType)} - 1`, dataType);
     },
+
+    // The digits after the point are those of the double's text, less its exponent.
+    "plain digits"([value, scale]) {
+      const part = (pattern: string): string =>
+        `regexp_extract(CAST(${value} AS STRING), ${textSql(pattern)})`;
+      const places = `greatest(length(${part("\\.(\\d+)")}) - coalesce(TRY_CAST(${part("E(.+)")} AS INT), 0), 0)`;
+      const digits = `split(CAST(CAST(${value} AS DECIMAL(38, ${scale})) AS STRING), '[.]')`;
+      const fraction = `concat('.', rpad(coalesce(get(${digits}, 1), ''), ${places}, '0'))`;
+      return `concat(get(${digits}, 0), if(${places} = 0, '', ${fraction}))`;
+    },
+    // The server's own deviations are summed in Spark's order.
+    "deviations in order": (_, { type }) => castSql("NULL", type),
 
     labelled: ([value]) => value,
     in_steps: ([first, ...steps]) =>

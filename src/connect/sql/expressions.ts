@@ -15,6 +15,7 @@ import type {
   WindowCall,
 } from "../../plan/index.js";
 import { type DataType, isAtomic, isUpCast, type Struct, T } from "../../types/index.js";
+import { forServer } from "./built-ins.js";
 import { callSql } from "./calls.js";
 import { castSql, literalSql, textSql, typeSql } from "./literals.js";
 
@@ -61,8 +62,10 @@ export class ExpressionWriter {
         return literalSql(node.value, node.type);
       case "attribute":
         return this.#column(node);
-      case "call":
-        return this.#call(node, "");
+      case "call": {
+        const lowered = forServer(node);
+        return lowered.kind === "call" ? this.#call(lowered, "") : this.sql(lowered);
+      }
       case "cast":
         return this.#cast(node);
       case "field":

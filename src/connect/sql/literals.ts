@@ -1,5 +1,6 @@
 // Names, types and values in Spark's SQL. Whatever a user's text holds, it stays text.
-import { notSupported, quoteName } from "../../errors/index.js";
+import { notSupported } from "../../errors/index.js";
+import { escapeVariables, nameSql } from "../../sql/index.js";
 import type { DataType, Decimal } from "../../types/index.js";
 import {
   abs,
@@ -14,19 +15,11 @@ import {
   type Value,
 } from "../../values/index.js";
 
-/** The server fills in `${...}` from its settings before it parses, and a name has no way to escape that. */
-export function nameSql(...parts: readonly string[]): string {
-  const variable = parts.find((part) => part.includes("${"));
-  if (variable === undefined) return parts.map(quoteName).join(".");
-  throw notSupported(
-    `Over Spark Connect, the name ${quoteName(variable)}`,
-    "The server would take ${ for a variable. Rename it.",
-  );
-}
+export { nameSql };
 
 export function textSql(text: string): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `'${text.replace(/[\\'$\p{Cc}]/gu, escape)}'`;
+  return escapeVariables(`'${text.replace(/[\\'\p{Cc}]/gu, escape)}'`);
 }
 
 /** Every part is nullable, so that any value can be cast to it. */

@@ -213,11 +213,6 @@ export function compileExpression(node: Typed, scope: ExpressionScope): Sql {
     case "field":
       return compileField(node, scope);
     case "call":
-      if (node.expansion)
-        throw notSupported(
-          "Using a Spark Connect session's frame in a local session",
-          "Collect its rows first.",
-        );
       return (
         compileLongConnective(node, scope) ??
         withOperands(node.args, scope, (operands) => lowerCall(node, operands, loweringOf(node, scope)))

@@ -67,7 +67,7 @@ import { join, setOperation } from "../frame/combine.js";
 import { conform } from "../frame/conform.js";
 import { type DanfoFrame, toDanfo } from "../frame/danfo.js";
 import { planDigest } from "../frame/digest.js";
-import { explainString } from "../frame/explain.js";
+import { explain } from "../frame/explain.js";
 import { type Aggregates, GroupedData } from "./grouped-data.js";
 import { JsonLines } from "./json-lines.js";
 import { type BatchFunction, mapInArrow } from "../frame/map-in-arrow.js";
@@ -175,9 +175,17 @@ export class DataFrame {
     return this.relation.kind === "local";
   }
 
-  /** Prints the analysed plan, in every mode: how to run it is left to the engine. */
-  explain(_extended?: boolean | string | { extended?: boolean; mode?: string }, _mode?: string): void {
-    console.log(explainString(this.relation));
+  /**
+   * Prints the analysed plan at once, in every mode, and the columns and filters that each scan is given. How many
+   * files are skipped needs storage, so that is printed by the time the promise resolves.
+   */
+  explain(
+    _extended?: boolean | string | { extended?: boolean; mode?: string },
+    _mode?: string,
+  ): Promise<void> {
+    const { plans, files } = explain(this.relation, this.session);
+    console.log(plans);
+    return files?.then((text) => console.log(text)) ?? Promise.resolve();
   }
 
   /** True only if both frames give the same rows. It may be false for two that do. */

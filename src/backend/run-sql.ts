@@ -1,4 +1,4 @@
-import { explainString } from "../frame/explain.js";
+import { explain } from "../frame/explain.js";
 import type { Relation } from "../plan/index.js";
 import { loadNamedTables } from "../reader/load.js";
 import { readStatement } from "../sql/commands/index.js";
@@ -12,5 +12,6 @@ export async function runSql(session: CommandHost, text: string, parameters?: Pa
   const statement = readStatement(parser);
   const tables = await loadNamedTables(session, parser);
   if (statement.kind !== "explain") return runStatement(session, statement, tables);
-  return resultRows("plan string", [[explainString(session.analyze(statement.query, tables))]]);
+  const { plans, files } = explain(session.analyze(statement.query, tables), session);
+  return resultRows("plan string", [[files ? `${plans}\n${await files}` : plans]]);
 }

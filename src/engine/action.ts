@@ -14,7 +14,7 @@ import { type Batches, loadTable } from "./vectors/load.js";
 import { Database } from "./duckdb/database.js";
 import { tableFor } from "./kept-rows.js";
 import { Monitor } from "./progress/monitor.js";
-import { SourceOpener } from "./rules/open-sources.js";
+import { openSources } from "./open-sources.js";
 import { ExcerptedFiles } from "./excerpts/scan.js";
 import { ActionRuntime } from "./duckdb/runtime.js";
 import { stored } from "./stored.js";
@@ -90,14 +90,8 @@ export class Action {
 
   /** The relation's query. Parts of it that must be computed first are in tables when this resolves. */
   async compile(relation: Relation): Promise<Sql> {
-    const opener = new SourceOpener(this);
-    const opened = await opener.open(relation);
-    const compiler = new Compiler({
-      runtime: this.runtime,
-      shared: opener.shared,
-
-      newTableName: () => this.#newTableName(),
-    });
+    const opened = await openSources(relation, this);
+    const compiler = new Compiler({ runtime: this.runtime, newTableName: () => this.#newTableName() });
     const query = refusingOverflow(() => compiler.query(opened));
     for (const statement of compiler.preparations) await this.execute(statement);
     return query;

@@ -2,25 +2,26 @@
 import { notSupported } from "../errors/index.js";
 import {
   type Attribute,
-  partsOf,
+  idsOf,
+  nodesOf,
+  type Parquet,
+  type Pushed,
   type Relation,
   type Scan,
   type Scanned,
-  type Typed,
 } from "../plan/index.js";
 import type { Location } from "../storage/index.js";
 import type { Action } from "./action.js";
 
-export interface ScanRequest {
+export interface ScanRequest extends Required<Pushed> {
   /** The scan's columns. The relation that answers must have these types, in this order. */
   readonly output: readonly Attribute[];
-  /** The ids of the columns that the query uses. The others may be left null. */
-  readonly needed: ReadonlySet<number>;
-  /** Conditions on `output` that every wanted row meets. They are checked again later, so they only serve to skip. */
-  readonly filters: readonly Typed[];
-  /** The query uses no more than the first so many rows. */
-  readonly limit?: number;
   readonly action: Action;
+}
+
+export function requestFor(scan: Scan | Parquet, action: Action): ScanRequest {
+  const { output, needed = idsOf(output), filters = [], limit = Infinity } = scan;
+  return { output, needed, filters, limit, action };
 }
 
 export interface Source extends Scanned {
@@ -31,6 +32,8 @@ export interface Source extends Scanned {
   version?(action: Action): Promise<string>;
   /** The paths of the data files, for `inputFiles`. */
   files?(action: Action): Promise<readonly string[]>;
+  /** How many files there are, and how many of them the filters leave, for `explain`. */
+  countFiles?(request: ScanRequest): Promise<{ total: number; read: number }>;
 }
 
 export function sourceOf({ source }: Scan): Source {
@@ -40,11 +43,7 @@ export function sourceOf({ source }: Scan): Source {
 
 /** The tables and files that a relation reads, in its subqueries too. */
 export function sourcesOf(relation: Relation): (Scanned & Partial<Source>)[] {
-  const nodes = new Set([relation]);
-  for (const node of nodes) {
-    for (const part of partsOf(node)) nodes.add(part);
-  }
-  return [...new Set([...nodes].flatMap((node) => (node.kind === "scan" ? [node.source] : [])))];
+  return [...new Set(nodesOf(relation).flatMap((node) => (node.kind === "scan" ? [node.source] : [])))];
 }
 
 /** Changes whenever anything that the relation reads does. */

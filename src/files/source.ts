@@ -65,19 +65,16 @@ export class FileSource implements Source {
   }
 
   /** The files whose partition values meet the filters that need nothing else. */
-  async #prune(
-    columns: readonly Attribute[],
-    filters: readonly Typed[],
-    action: Action,
-  ): Promise<readonly DataFile[]> {
-    const { files } = this.set;
+  async #prune({ output, filters, action }: ScanRequest): Promise<readonly DataFile[]> {
+    const { files, partitions } = this.set;
+    const columns = partitions.fields.map((field) => output[this.#fields.indexOf(field)]);
     const ids = idsOf(columns);
     const usable = filters.filter((filter) => referencesOf([filter]).every(({ id }) => ids.has(id)));
     if (columns.length === 0 || usable.length === 0) return files;
     const position = newAttribute("position", T.int);
-    const output = [...columns, position];
+    const known = [...columns, position];
     const rows = files.map(({ path }, index) => [...this.#partitionValues.get(path)!, index]);
-    const all: Relation = { ...build.localRows(rows, schemaOf(output)), output };
+    const all: Relation = { ...build.localRows(rows, schemaOf(known)), output: known };
     const matching = usable.reduce<Relation>((input, filter) => build.filter(input, filter), all);
     // A filter may fail on a partition that an earlier condition on the data would have kept from it.
     const kept = await action.rows(build.project(matching, [build.kept(position)])).catch(() => undefined);
@@ -85,7 +82,12 @@ export class FileSource implements Source {
     return files.filter((_, index) => positions?.has(index) ?? true);
   }
 
-  async open({ output, needed, filters, action }: ScanRequest): Promise<Relation> {
+  async countFiles(request: ScanRequest): Promise<{ total: number; read: number }> {
+    return { total: this.set.files.length, read: (await this.#prune(request)).length };
+  }
+
+  async open(request: ScanRequest): Promise<Relation> {
+    const { output, needed, action } = request;
     const { format, reader, context, data, partitions } = this.set;
     const attributeOf = (field: Field): Attribute | undefined => output[this.#fields.indexOf(field)];
     const isNeeded = (attribute: Attribute | undefined): boolean =>
@@ -94,7 +96,7 @@ export class FileSource implements Source {
     const ordinals = [...data.fields.keys()].filter((ordinal) => isNeeded(attributeOf(data.fields[ordinal])));
     const metadata = output.slice(this.#fields.length).find(isNeeded);
     const parts = metadata ? attributesOf(metadata.type as Struct) : [];
-    const wanted = await refreshed(await this.#prune(partitionColumns, filters, action), context);
+    const wanted = await refreshed(await this.#prune(request), context);
     const local = await localize(wanted, format, action.excerpts.lease);
     const files = local
       .filter(({ size }) => size > 0)

@@ -16,6 +16,18 @@ export interface Node<Kind extends string> {
   readonly output: readonly Attribute[];
   /** Columns that `*` leaves out and a name still reaches, such as both keys of a USING join, or a scan's `_metadata`. */
   readonly hidden?: readonly Attribute[];
+  /** Set by a rule on a part that is computed once for all its uses: it is large, or two runs of it might differ. */
+  readonly shared?: "large" | "unrepeatable";
+}
+
+/** What the plan above a scan wants of it. The rules set it, where it is less than everything. */
+export interface Pushed {
+  /** The ids of the columns that the query uses. The others may be left null. */
+  readonly needed?: ReadonlySet<number>;
+  /** Conditions on the output that every wanted row meets. They are checked again later, so they only serve to skip. */
+  readonly filters?: readonly Typed[];
+  /** The query uses no more than the first so many rows. */
+  readonly limit?: number;
 }
 
 interface Unary<Kind extends string> extends Node<Kind> {
@@ -30,6 +42,8 @@ export type Leaf =
 /** Rows in memory. */
 export interface Local extends Node<"local"> {
   readonly batches: readonly RecordBatch[];
+  /** They were made for one action. */
+  readonly transient?: boolean;
 }
 
 export interface Values extends Node<"values"> {
@@ -43,7 +57,7 @@ export interface Range extends Node<"range"> {
 }
 
 /** A table or a set of files. What it holds is looked up when an action starts. */
-export interface Scan extends Node<"scan"> {
+export interface Scan extends Node<"scan">, Pushed {
   readonly source: Scanned;
 }
 
@@ -75,7 +89,7 @@ export type ParquetColumn =
   | { readonly from: "rowIndex" };
 
 /** Parquet files; `columns[i]` fills `output[i]`. */
-export interface Parquet extends Node<"parquet"> {
+export interface Parquet extends Node<"parquet">, Pushed {
   readonly files: readonly string[];
   readonly columns: readonly ParquetColumn[];
   /** Set where the files are not local. `tags` are theirs, where the caller knows them. */

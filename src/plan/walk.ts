@@ -171,11 +171,50 @@ export function expressionsOf(relation: Relation): readonly Typed[] {
   return expressions;
 }
 
-export function subqueriesOf(relation: Relation): Subquery[] {
-  return findAll(expressionsOf(relation), ({ kind }) => kind === "subquery") as Subquery[];
+/** Each rule walks the whole plan, and would search every expression again. */
+const knownSubqueries = new WeakMap<Relation, readonly Subquery[]>();
+
+export function subqueriesOf(relation: Relation): readonly Subquery[] {
+  let found = knownSubqueries.get(relation);
+  if (!found) {
+    found = findAll(expressionsOf(relation), ({ kind }) => kind === "subquery") as Subquery[];
+    knownSubqueries.set(relation, found);
+  }
+  return found;
 }
 
 /** The inputs, and the relations of its subqueries. */
 export function partsOf(relation: Relation): Relation[] {
   return [...inputsOf(relation), ...subqueriesOf(relation).map((subquery) => subquery.relation)];
+}
+
+/** The node over other parts, in the order of `partsOf`. */
+export function withParts(relation: Relation, parts: readonly Relation[]): Relation {
+  const count = inputsOf(relation).length;
+  const result = withInputs(relation, parts.slice(0, count));
+  const subqueries = subqueriesOf(relation);
+  if (subqueries.length === 0) {
+    knownSubqueries.set(result, subqueries);
+    return result;
+  }
+  const changed = new Map(subqueries.map((subquery, index) => [subquery.relation, parts[count + index]]));
+  const swap = (node: Typed): Typed | undefined =>
+    node.kind === "subquery"
+      ? {
+          ...node,
+          relation: changed.get(node.relation)!,
+          values: node.values.map((value) => replace(value, swap)),
+        }
+      : undefined;
+  return mapExpressions(result, (expression) => replace(expression, swap));
+}
+
+/** Each node of a plan once, level by level from the top. */
+export function nodesOf(
+  root: Relation,
+  below: (node: Relation) => readonly Relation[] = partsOf,
+): Relation[] {
+  const nodes = new Set([root]);
+  for (const node of nodes) for (const part of below(node)) nodes.add(part);
+  return [...nodes];
 }

@@ -16,7 +16,6 @@ import type { ExpressionScope } from "./expression.js";
 import { compileLeaf } from "./leaf.js";
 import { stepOf } from "./steps.js";
 import type { Select } from "./select.js";
-import type { Sharing } from "./sharing.js";
 
 /** The engine's planning time grows with the square of a query's depth, so a deeper part becomes a table. */
 const MAX_DEPTH = 48;
@@ -24,7 +23,6 @@ const MAX_NESTED_COMBINATIONS = 600;
 
 export interface CompilerOptions {
   readonly runtime: Runtime;
-  readonly shared: ReadonlyMap<Relation, Sharing>;
   readonly newTableName: () => string;
 }
 
@@ -66,9 +64,7 @@ export class Compiler implements Compilation {
   }
 
   select(relation: Relation, needed: Needed): Select {
-    return this.#options.shared.has(relation)
-      ? this.#shared(relation, needed)
-      : this.#chain(relation, needed);
+    return relation.shared ? this.#shared(relation, needed) : this.#chain(relation, needed);
   }
 
   #within<Result>(dependent: boolean, compile: () => Result): Result {
@@ -97,8 +93,7 @@ export class Compiler implements Compilation {
   #shared(relation: Relation, needed: Needed): Select {
     const known = this.#stored.get(relation);
     if (known && relation.output.every(({ id }) => !needed.has(id) || known.columns.has(id))) return known;
-    const wanted =
-      known || this.#options.shared.get(relation) === "unrepeatable" ? idsOf(relation.output) : needed;
+    const wanted = known || relation.shared === "unrepeatable" ? idsOf(relation.output) : needed;
     const stored = this.#store(this.#chain(relation, wanted), relation, wanted);
     this.#stored.set(relation, stored);
     return stored;
@@ -132,7 +127,7 @@ export class Compiler implements Compilation {
   #chain(top: Relation, wanted: Needed): Select {
     const steps: { node: Relation; needed: Needed; step: Step }[] = [];
     let [node, needed] = [top, wanted];
-    const isOwn = (): boolean => node === top || !this.#options.shared.has(node);
+    const isOwn = (): boolean => node === top || !node.shared;
     while ("input" in node && isOwn()) {
       const step = stepOf(node, needed, this);
       steps.push({ node, needed, step });

@@ -8,6 +8,7 @@ import {
   type Typed,
 } from "../../plan/index.js";
 import { lift, splitFilter, withColumns } from "./lift.js";
+import { rewrite } from "./rewrite.js";
 
 function isEagerUdf(node: Typed): boolean {
   return (
@@ -19,7 +20,7 @@ function isEagerUdf(node: Typed): boolean {
 }
 
 /** The relation with the UDFs inside its expressions computed below it. */
-export function withEagerUdfs(relation: Relation): Relation {
+function withEagerUdfs(relation: Relation): Relation {
   const expressions = expressionsOf(relation);
   if (!("input" in relation) || !expressions.some((root) => contains(root, isEagerUdf))) return relation;
   // Spark does test a filter's other conditions first.
@@ -34,4 +35,8 @@ export function withEagerUdfs(relation: Relation): Relation {
     (part) => isEagerUdf(part) && !expressions.includes(part),
     (columns) => withColumns(operator.input, columns),
   );
+}
+
+export function computeUdfsFirst(root: Relation): Relation {
+  return rewrite(root, withEagerUdfs);
 }

@@ -18,6 +18,8 @@ import {
   withInputs,
 } from "../../plan/index.js";
 import { type Struct, T } from "../../types/index.js";
+import { isCached } from "../cache.js";
+import { rewrite } from "./rewrite.js";
 
 /** The fields of `_metadata` that the functions give. */
 const FIELDS: ReadonlyMap<string, string> = new Map([
@@ -64,7 +66,7 @@ function withFileField(relation: Relation, field: string, column: Attribute): Re
   return result.kind === "project" ? { ...result, expressions: [...result.expressions, column] } : result;
 }
 
-export function bindInputFile(given: Relation): Relation {
+function bindInputFile(given: Relation): Relation {
   if (!("input" in given)) return given;
   const calls = findAll(expressionsOf(given), (node) => fieldWanted(node) !== undefined);
   let relation: Relation = given;
@@ -79,4 +81,8 @@ export function bindInputFile(given: Relation): Relation {
     );
   }
   return relation;
+}
+
+export function bindInputFiles(root: Relation): Relation {
+  return rewrite(root, bindInputFile, isCached);
 }

@@ -1,6 +1,6 @@
 // The engine's aggregations and windows forget the order of their input, so those that need it sort by a row number.
 import { raw, type Sql, sql } from "../../functions/index.js";
-import { inputsOf, type Relation } from "../../plan/index.js";
+import { inputsOf, nodesOf, type Relation } from "../../plan/index.js";
 import { render, type Select } from "../compile/select.js";
 
 export const ROW_ORDER = raw("row_order");
@@ -21,13 +21,7 @@ function isSmallLeaf(leaf: Relation): boolean {
 
 /** Whether the rows are few and all from the program, as in a test. Then it costs little to settle ties as Spark happens to. */
 export function hasSmallSources(relation: Relation): boolean {
-  const reached = new Set([relation]);
-  for (const node of reached) {
-    const inputs = inputsOf(node);
-    if (inputs.length === 0 && !isSmallLeaf(node)) return false;
-    inputs.forEach((input) => reached.add(input));
-  }
-  return true;
+  return nodesOf(relation, inputsOf).every((node) => inputsOf(node).length > 0 || isSmallLeaf(node));
 }
 
 /** The operator or the leaf that gave a relation's rows their order. */

@@ -7,6 +7,7 @@ import {
   expressionsOf,
   isAggregate,
   type Named,
+  nodesOf,
   type Relation,
   replace,
   type Typed,
@@ -15,6 +16,8 @@ import { Settings } from "../../settings/settings.js";
 import { T } from "../../types/index.js";
 import type { Needed } from "../compile/compilation.js";
 import { lift, splitFilter, withColumns } from "./lift.js";
+import { NEEDED } from "./push-down.js";
+import { rewriteAlong } from "./rewrite.js";
 import { withRowIndex } from "../row-numbers.js";
 
 function isRowId(node: Typed): boolean {
@@ -51,7 +54,7 @@ function computeInOrder(input: Relation, columns: readonly Named[]): Relation {
 }
 
 /** The relation with its sequences computed below it; itself if no needed column has one. */
-export function withSequences(relation: Relation, needed: Needed): Relation {
+function withSequences(relation: Relation, needed: Needed): Relation {
   if (!("input" in relation && readsSequence(relation))) return relation;
   const isIdle = ({ attribute, expression }: Named): boolean =>
     !needed.has(attribute.id) || !hasSequence(expression);
@@ -61,4 +64,10 @@ export function withSequences(relation: Relation, needed: Needed): Relation {
       ? splitFilter(relation, (parts) => parts.slice(0, parts.findIndex(hasSequence)))
       : relation;
   return lift(operator, isComputedInOrder, (columns) => computeInOrder(operator.input, columns));
+}
+
+export function computeSequences(root: Relation): Relation {
+  return nodesOf(root).some(readsSequence)
+    ? rewriteAlong(root, NEEDED, NEEDED.whole(root), withSequences)
+    : root;
 }

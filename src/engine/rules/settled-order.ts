@@ -5,14 +5,16 @@ import {
   type Deduplicate,
   build,
   inputsOf,
-  partsOf,
+  nodesOf,
   type Relation,
   type SortKey,
   subqueriesOf,
   type Typed,
 } from "../../plan/index.js";
 import { Settings } from "../../settings/settings.js";
+import { isCached } from "../cache.js";
 import { withRowIndex } from "../row-numbers.js";
+import { rewrite } from "./rewrite.js";
 import { hasSmallSources, orderSource } from "./row-order.js";
 import { readsSequence } from "./row-sequences.js";
 
@@ -36,13 +38,6 @@ function unsettledParts(relation: Relation): Relation[] {
     if (readsSequence(node)) return [];
     if (node.kind === "limit") top = node.input;
   }
-}
-
-/** The parts of a plan that must be given to `settled`. */
-export function findUnsettled(root: Relation): Relation[] {
-  const nodes = new Set([root]);
-  for (const node of nodes) partsOf(node).forEach((part) => nodes.add(part));
-  return [...nodes].filter(readsSequence).flatMap(inputsOf).flatMap(unsettledParts);
 }
 
 function ascending(keys: readonly Typed[]): SortKey[] {
@@ -87,7 +82,7 @@ function byFirstRow(relation: Aggregate | Deduplicate): Relation {
   };
 }
 
-export function settled(relation: Relation): Relation {
+function settled(relation: Relation): Relation {
   if ((relation.kind === "aggregate" || relation.kind === "deduplicate") && hasSmallSources(relation))
     return byFirstRow(relation);
   if (relation.kind !== "sort") {
@@ -100,4 +95,10 @@ export function settled(relation: Relation): Relation {
   // Rows that tie stay as they came, as in Spark.
   const { relation: input, index } = withRowIndex(relation.input, new Settings());
   return { ...relation, input, order: [...relation.order, ...ascending([index])] };
+}
+
+export function settleOrder(root: Relation): Relation {
+  const unsettled = new Set(nodesOf(root).filter(readsSequence).flatMap(inputsOf).flatMap(unsettledParts));
+  if (unsettled.size === 0) return root;
+  return rewrite(root, (node) => (unsettled.has(node) ? settled(node) : node), isCached);
 }

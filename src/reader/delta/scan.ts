@@ -65,7 +65,7 @@ async function openFiles(
   extras: (origin: RowOrigin) => Typed[],
   reader?: Transaction,
 ): Promise<Relation> {
-  const { filters, limit = Infinity, action } = request;
+  const { filters, limit, action } = request;
   const output = request.output.slice(0, width);
   const origin = new RowOrigin(snapshot, action.settings);
   const values = output.map((column) =>
@@ -167,6 +167,12 @@ export function snapshotRelation(
     async files(action) {
       const read = await versionFor(action);
       return (files ?? read.files).map((file) => read.pathOf(file));
+    },
+    async countFiles({ output: columns, filters, action }) {
+      const read = await versionFor(action);
+      const all = files ?? read.files;
+      const matching = await skipFiles(read, all, columns.slice(0, output.length), filters, action);
+      return { total: all.length, read: matching.length };
     },
   };
   return { kind: "scan", output, hidden: [hiddenMetadata(snapshot)], source };

@@ -1,5 +1,6 @@
 // Finds the parts of a plan that are used twice and must be computed once.
 import {
+  build,
   expressionsOf,
   findAll,
   inputsOf,
@@ -8,13 +9,11 @@ import {
   type Relation,
   type Typed,
 } from "../../plan/index.js";
-import { readsSequence } from "../rules/row-sequences.js";
+import { rewrite } from "./rewrite.js";
+import { readsSequence } from "./row-sequences.js";
 
 /** A part with more operators than this is not copied: in a chain of diamonds the copies would double at each step. */
 const MAX_COPIED_OPERATORS = 24;
-
-/** Why a part is computed once: it is large, or two runs of it might differ. */
-export type Sharing = "large" | "unrepeatable";
 
 interface Facts {
   readonly operators: number;
@@ -54,9 +53,9 @@ function isDependent(node: Relation, facts: ReadonlyMap<Relation, Facts>): boole
   return inputs.some((input) => facts.get(input)!.dependent);
 }
 
-export function findShared(root: Relation): Map<Relation, Sharing> {
+function findShared(root: Relation): Map<Relation, Relation["shared"]> {
   const { order, uses } = bottomUp(root);
-  const shared = new Map<Relation, Sharing>();
+  const shared = new Map<Relation, Relation["shared"]>();
   if (order.every((node) => uses.get(node) === 1 && !readsSequence(node))) return shared;
   const facts = new Map<Relation, Facts>();
   for (const node of order) {
@@ -79,4 +78,13 @@ export function findShared(root: Relation): Map<Relation, Sharing> {
     );
   }
   return shared;
+}
+
+/** The mark is on a projection of its own, which later rules leave whole. */
+export function shareParts(root: Relation): Relation {
+  const found = findShared(root);
+  if (found.size === 0) return root;
+  return rewrite(root, (node) =>
+    found.has(node) ? { ...build.relabel({ ...node }, node.output), shared: found.get(node) } : node,
+  );
 }

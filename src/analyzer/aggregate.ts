@@ -174,7 +174,7 @@ export function liftAggregates(
 ): { relation: Aggregate; expressions: Typed[] } {
   const aggregates = new DistinctColumns(node.aggregates);
   const keys = new DistinctColumns(node.keys);
-  const ungrouped = idsOf([...node.input.output, ...(node.input.hidden ?? [])]);
+  const ungrouped = idsOf(visibleAndHidden(node.input));
   const lift = (part: Typed): Typed | undefined => {
     if (part.kind === "literal") return part;
     const key = keys.find(part);

@@ -4,7 +4,7 @@ import {
   build,
   type CommonTable,
   inputsOf,
-  partsOf,
+  nodesOf,
   type Plan,
   type Relation,
   renew,
@@ -37,7 +37,7 @@ function topUnion(plan: Plan): SetOperationPlan | undefined {
 }
 
 function reads(relation: Relation, previous: Relation): boolean {
-  return relation === previous || partsOf(relation).some((part) => reads(part, previous));
+  return nodesOf(relation).includes(previous);
 }
 
 /** The inputs that must be whole before the operator can give a row. */

@@ -6,6 +6,7 @@ import {
   type Expression,
   idsOf,
   inputsOf,
+  nodesOf,
   type Relation,
   renew,
   visibleAndHidden,
@@ -19,12 +20,7 @@ export function rememberParents(relation: Relation, frames: readonly Relation[])
 }
 
 function derivesFrom(relation: Relation, origin: Relation): boolean {
-  const seen = new Set([relation]);
-  for (const next of seen) {
-    if (next === origin) return true;
-    for (const earlier of [...inputsOf(next), ...(parents.get(next) ?? [])]) seen.add(earlier);
-  }
-  return false;
+  return nodesOf(relation, (node) => [...inputsOf(node), ...(parents.get(node) ?? [])]).includes(origin);
 }
 
 /** Gives new identities to the columns that `right` shares with `left`. */

@@ -115,9 +115,14 @@ export function isRepeatable(node: Typed): boolean {
   return isDeterministic(node) && !contains(node, ({ kind }) => kind === "subquery");
 }
 
+export function operandsOf(connective: string, node: Typed): Typed[] {
+  const continues = node.kind === "call" && node.definition.name === connective;
+  return continues ? node.args.flatMap((arg) => operandsOf(connective, arg)) : [node];
+}
+
 /** The parts of `a AND b AND c`. */
 export function conjunctsOf(node: Typed): Typed[] {
-  return node.kind === "call" && node.definition.name === "and" ? node.args.flatMap(conjunctsOf) : [node];
+  return operandsOf("and", node);
 }
 
 export function inputsOf(relation: Relation): readonly Relation[] {

@@ -6,12 +6,14 @@ import {
   idsOf,
   type Join,
   type JoinType,
+  type Needed,
+  neededFrom,
   type Recursion,
   type Relation,
   type SetOperation,
   type Subquery,
 } from "../../plan/index.js";
-import { alsoReading, type Compilation, type Needed } from "./compilation.js";
+import type { Compilation } from "./compilation.js";
 import { compileJoinCondition } from "./conditions.js";
 import { nest, onlyColumns, render, renderColumns, type Select, selectFrom } from "./select.js";
 
@@ -76,7 +78,7 @@ export function compileSubquery(
 
 export function compileJoin(node: Join, needed: Needed, compilation: Compilation): Select {
   const { condition, correlated = [] } = node;
-  const wanted = alsoReading(needed, condition ? [condition, ...correlated] : correlated);
+  const wanted = neededFrom(node.left, node, needed);
   const sides = [node.left, node.right].map((side) => {
     const own = idsOf(side.output.filter(({ id }) => wanted.has(id)));
     return onlyColumns(compilation.select(side, own), (id) => own.has(id));

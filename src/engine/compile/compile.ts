@@ -1,8 +1,15 @@
 // From analysed relations to the engine's SQL.
 import { limitExceeded } from "../../errors/index.js";
 import { raw, type Runtime, type Sql, sql } from "../../functions/index.js";
-import { idsOf, type Relation, type Subquery, type UnaryRelation } from "../../plan/index.js";
-import type { Compilation, Needed, Step } from "./compilation.js";
+import {
+  idsOf,
+  type Needed,
+  neededFrom,
+  type Relation,
+  type Subquery,
+  type UnaryRelation,
+} from "../../plan/index.js";
+import type { Compilation } from "./compilation.js";
 import {
   compileJoin,
   compileQuery,
@@ -14,7 +21,7 @@ import {
 } from "./combining.js";
 import type { ExpressionScope } from "./expression.js";
 import { compileLeaf } from "./leaf.js";
-import { stepOf } from "./steps.js";
+import { compileStep } from "./steps.js";
 import type { Select } from "./select.js";
 
 /** The engine's planning time grows with the square of a query's depth, so a deeper part becomes a table. */
@@ -125,17 +132,16 @@ export class Compiler implements Compilation {
 
   /** Walks down the operators with one input and up again, since a chain of them may be too long for recursion. */
   #chain(top: Relation, wanted: Needed): Select {
-    const steps: { node: Relation; needed: Needed; step: Step }[] = [];
+    const steps: { node: UnaryRelation; needed: Needed }[] = [];
     let [node, needed] = [top, wanted];
     const isOwn = (): boolean => node === top || !node.shared;
     while ("input" in node && isOwn()) {
-      const step = stepOf(node, needed, this);
-      steps.push({ node, needed, step });
-      [node, needed] = [node.input, step.needs];
+      steps.push({ node, needed });
+      [node, needed] = [node.input, neededFrom(node.input, node, needed)];
     }
     let select = "input" in node || !isOwn() ? this.#shared(node, needed) : this.#bottom(node, needed);
-    for (const { node, needed, step } of steps.reverse()) {
-      const next = step.finish(select);
+    for (const { node, needed } of steps.reverse()) {
+      const next = compileStep(node, select, needed, this);
       const depth = (select.depth ?? 0) + addedDepth(node, select, next);
       select = this.#shallow({ ...next, depth }, node, needed);
     }

@@ -4,13 +4,14 @@ import { joinSql, raw, type Sql, sql } from "../../functions/index.js";
 import {
   conjunctsOf,
   type Filter,
+  type Needed,
   newAttribute,
   referencesOf,
   type Relation,
   type Typed,
 } from "../../plan/index.js";
 import { T } from "../../types/index.js";
-import { alsoReading, type Compilation, type Needed, type Step } from "./compilation.js";
+import type { Compilation } from "./compilation.js";
 import { columnName, compileExpression, type ExpressionScope } from "./expression.js";
 import { foldable, nest, onlyColumns, type Select, withColumn } from "./select.js";
 
@@ -85,27 +86,29 @@ function sourceOf(relation: Relation): Relation {
   return source;
 }
 
-export function filterStep({ input, condition }: Filter, needed: Needed, compilation: Compilation): Step {
-  const finish = (below: Select): Select => {
-    const { kind } = sourceOf(input);
-    // A column that is still needed above counts as one more use.
-    const passed = referencesOf([condition]).filter(({ id }) => needed.has(id));
-    const select = foldable(below, [...passed, condition]);
-    const parts = compileConjuncts(condition, compilation.scope(select), kind === "join");
-    const firstTied = parts.findIndex(({ movable }) => !movable);
-    // Where it saves reading or pairing rows, harmless parts go first, wherever they are written.
-    const goesFirst = ({ movable }: Conjunct, index: number): boolean =>
-      movable && (firstTied < 0 || index < firstTied || kind === "join" || kind === "parquet");
-    const first = parts.filter(goesFirst).map(({ value }) => value);
-    const later = parts.filter((part, index) => !goesFirst(part, index)).map(({ value }) => value);
-    const filtered = { ...select, where: appended(select.where, first) };
-    if (later.length === 0) return filtered;
-    const alone = !filtered.where && !below.depth && select === below;
-    if (alone) return { ...select, where: later.length === 1 ? later[0] : inTurn(later, raw("false")) };
-    return guarded(
-      onlyColumns(filtered, (id) => needed.has(id)),
-      later,
-    );
-  };
-  return { needs: alsoReading(needed, [condition]), finish };
+export function compileFilter(
+  { input, condition }: Filter,
+  below: Select,
+  needed: Needed,
+  compilation: Compilation,
+): Select {
+  const { kind } = sourceOf(input);
+  // A column that is still needed above counts as one more use.
+  const passed = referencesOf([condition]).filter(({ id }) => needed.has(id));
+  const select = foldable(below, [...passed, condition]);
+  const parts = compileConjuncts(condition, compilation.scope(select), kind === "join");
+  const firstTied = parts.findIndex(({ movable }) => !movable);
+  // Where it saves reading or pairing rows, harmless parts go first, wherever they are written.
+  const goesFirst = ({ movable }: Conjunct, index: number): boolean =>
+    movable && (firstTied < 0 || index < firstTied || kind === "join" || kind === "parquet");
+  const first = parts.filter(goesFirst).map(({ value }) => value);
+  const later = parts.filter((part, index) => !goesFirst(part, index)).map(({ value }) => value);
+  const filtered = { ...select, where: appended(select.where, first) };
+  if (later.length === 0) return filtered;
+  const alone = !filtered.where && !below.depth && select === below;
+  if (alone) return { ...select, where: later.length === 1 ? later[0] : inTurn(later, raw("false")) };
+  return guarded(
+    onlyColumns(filtered, (id) => needed.has(id)),
+    later,
+  );
 }

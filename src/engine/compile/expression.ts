@@ -30,6 +30,7 @@ import {
   type FieldAccess,
   isDeterministic,
   type Lambda,
+  operandsOf,
   type Subquery,
   type Typed,
 } from "../../plan/index.js";
@@ -177,11 +178,6 @@ export function compileAggregate(
   const body = lowerCall(call, operands, loweringOf(call, scope, writeBound, windowed));
   if (bound.size === 0) return body;
   return sql`invoke(lambda ${joinSql([...bound.keys()])}: ${body}, ${joinSql([...bound.values()])})`;
-}
-
-function operandsOf(connective: string, node: Typed): Typed[] {
-  const continues = node.kind === "call" && node.definition.name === connective;
-  return continues ? node.args.flatMap((arg) => operandsOf(connective, arg)) : [node];
 }
 
 /** A long AND or OR as one CASE: the engine is slow to plan a tree of guarded pairs. */

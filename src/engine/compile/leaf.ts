@@ -1,8 +1,8 @@
 // Where a query's rows come from.
 import { internalError } from "../../errors/index.js";
 import { asType, joinSql, literalSql, name, raw, type Sql, sql } from "../../functions/index.js";
-import { type Attribute, idsOf, type Leaf, localValues } from "../../plan/index.js";
-import type { Compilation, Needed } from "./compilation.js";
+import { type Attribute, idsOf, type Leaf, localValues, type Needed } from "../../plan/index.js";
+import type { Compilation } from "./compilation.js";
 import { recursionTable, selectByPosition } from "./combining.js";
 import { columnName, compileExpression } from "./expression.js";
 import { compileParquetScan } from "../parquet/scan.js";

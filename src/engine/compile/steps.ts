@@ -5,22 +5,22 @@ import {
   type Aggregate,
   type Attribute,
   build,
-  type Deduplicate,
   type Generate,
   idsOf,
   type Named,
+  type Needed,
+  neededFrom,
   newAttribute,
-  type Relation,
+  referencesOf,
   sameExpression,
-  type Sort,
   subqueriesOf,
   type Typed,
   type UnaryRelation,
   type Window,
 } from "../../plan/index.js";
 import { childTypes, containsKind, isFloating, T } from "../../types/index.js";
-import { alsoReading, type Compilation, type Needed, type Step } from "./compilation.js";
-import { filterStep } from "./conditions.js";
+import type { Compilation } from "./compilation.js";
+import { compileFilter } from "./conditions.js";
 import { columnName, compileExpression } from "./expression.js";
 import { compileAggregation, compileDeduplication, orderTerms } from "./grouping.js";
 import { compileWindows, type InputOrder } from "./window.js";
@@ -31,37 +31,22 @@ function neededOf<Column extends Named>(columns: readonly Column[], needed: Need
   return columns.filter(({ attribute }) => needed.has(attribute.id));
 }
 
-function expressionsIn(columns: readonly Named[]): Named["expression"][] {
-  return columns.map(({ expression }) => expression);
+function project(input: Select, columns: readonly Named[], compilation: Compilation): Select {
+  const select = foldable(
+    input,
+    columns.map(({ expression }) => expression),
+  );
+  const scope = compilation.scope(select);
+  const values = new Map<number, Sql>();
+  for (const { attribute, expression } of columns)
+    values.set(attribute.id, compileExpression(expression, scope));
+  return { ...select, columns: values };
 }
 
-function projectStep(columns: readonly Named[], compilation: Compilation): Step {
-  const expressions = expressionsIn(columns);
-  return {
-    needs: alsoReading([], expressions),
-    finish(input) {
-      const select = foldable(input, expressions);
-      const scope = compilation.scope(select);
-      const values = new Map<number, Sql>();
-      for (const { attribute, expression } of columns)
-        values.set(attribute.id, compileExpression(expression, scope));
-      return { ...select, columns: values };
-    },
-  };
-}
-
-/** A step that first computes `columns`, beside those of `input` that are `kept`. */
-function afterProjecting(
-  input: Relation,
-  kept: Needed,
-  columns: readonly Named[],
-  compilation: Compilation,
-  finish: Step["finish"],
-): Step {
+/** The columns of the node's input that are `kept`, and `columns` in place of their namesakes. */
+function keptWith({ input }: UnaryRelation, kept: Needed, columns: readonly Named[]): Named[] {
   const computed = idsOf(columns.map(({ attribute }) => attribute));
-  const passed = input.output.filter(({ id }) => kept.has(id) && !computed.has(id)).map(build.kept);
-  const projection = projectStep([...passed, ...columns], compilation);
-  return { needs: projection.needs, finish: (select) => finish(projection.finish(select)) };
+  return [...input.output.filter(({ id }) => kept.has(id) && !computed.has(id)).map(build.kept), ...columns];
 }
 
 /** Spark groups maps by their entries in the order of their keys. */
@@ -95,58 +80,27 @@ function withPlainZeros(select: Select, keys: readonly Attribute[]): Select {
     );
 }
 
-function aggregateStep(node: Aggregate, needed: Needed, compilation: Compilation): Step {
+function aggregate(node: Aggregate, input: Select, needed: Needed, compilation: Compilation): Select {
   const aggregates = neededOf(node.aggregates, needed);
-  return afterProjecting(
-    node.input,
-    alsoReading([], expressionsIn(aggregates)),
-    node.keys,
-    compilation,
-    (input) => {
-      const keyed = withPlainZeros(
-        withSortedMaps(input, node.keys),
-        node.keys.map(({ attribute }) => attribute),
-      );
-      return compileAggregation(node, aggregates, keyed, compilation.scope());
-    },
+  const read = idsOf(referencesOf(aggregates.map(({ expression }) => expression)));
+  const select = project(input, keptWith(node, read, node.keys), compilation);
+  const keyed = withPlainZeros(
+    withSortedMaps(select, node.keys),
+    node.keys.map(({ attribute }) => attribute),
   );
+  return compileAggregation(node, aggregates, keyed, compilation.scope());
 }
 
-function deduplicateStep(node: Deduplicate, needed: Needed, compilation: Compilation): Step {
-  return afterProjecting(node.input, alsoReading(needed, node.keys), [], compilation, (input) =>
-    compileDeduplication(node, withPlainZeros(input, node.keys)),
-  );
-}
-
-function generateStep(
-  { input, generator, outer, generated }: Generate,
-  needed: Needed,
-  compilation: Compilation,
-): Step {
-  const array = build.named(generator, "rows");
+function generate(node: Generate, input: Select, needed: Needed, compilation: Compilation): Select {
+  const array = build.named(node.generator, "rows");
   const rows = columnName(array.attribute);
-  const padded = outer ? sql`CASE WHEN len(${rows}) > 0 THEN ${rows} ELSE [NULL] END` : rows;
-  return afterProjecting(input, needed, [array], compilation, (select) => {
-    const unnested = nest(withColumn(nest(select), array.attribute, sql`unnest(${padded})`));
-    const columns = new Map(unnested.columns);
-    columns.delete(array.attribute.id);
-    generated.forEach(({ id }, ordinal) => columns.set(id, structField(rows, ordinal)));
-    return { ...unnested, columns };
-  });
-}
-
-function sortStep({ order }: Sort, needed: Needed, compilation: Compilation): Step {
-  return {
-    needs: alsoReading(
-      needed,
-      order.map(({ expression }) => expression),
-    ),
-    finish(input) {
-      const select = nest(input);
-      const tail = sql`ORDER BY ${joinSql(orderTerms(order, compilation.scope(select)))}`;
-      return { ...onlyColumns(select, (id) => needed.has(id)), tail };
-    },
-  };
+  const padded = node.outer ? sql`CASE WHEN len(${rows}) > 0 THEN ${rows} ELSE [NULL] END` : rows;
+  const select = project(input, keptWith(node, needed, [array]), compilation);
+  const unnested = nest(withColumn(nest(select), array.attribute, sql`unnest(${padded})`));
+  const columns = new Map(unnested.columns);
+  columns.delete(array.attribute.id);
+  node.generated.forEach(({ id }, ordinal) => columns.set(id, structField(rows, ordinal)));
+  return { ...unnested, columns };
 }
 
 /**
@@ -172,43 +126,35 @@ function withPlainKeys(windows: Window["windows"]): { windows: Window["windows"]
   return { windows: rewritten, keys };
 }
 
-function windowStep(
+function addWindows(
   given: Window["windows"],
   order: InputOrder,
+  unkeyed: Select,
   needed: Needed,
   compilation: Compilation,
-): Step {
+): Select {
   const { windows, keys } = withPlainKeys(given);
-  return {
-    needs: alsoReading(needed, expressionsIn(given)),
-    finish(unkeyed) {
-      const input = keys.reduce(
-        (keyed, { attribute, expression }) =>
-          withColumn(keyed, attribute, compileExpression(expression, compilation.scope(nest(unkeyed)))),
-        keys.length > 0 ? nest(unkeyed) : unkeyed,
-      );
-      const select = nest(input);
-      const added = compileWindows(windows, input, compilation.scope(select), order);
-      const kept = onlyColumns(select, (id) => needed.has(id));
-      return { ...added, columns: new Map([...kept.columns, ...added.columns]) };
-    },
-  };
+  const input = keys.reduce(
+    (keyed, { attribute, expression }) =>
+      withColumn(keyed, attribute, compileExpression(expression, compilation.scope(nest(unkeyed)))),
+    keys.length > 0 ? nest(unkeyed) : unkeyed,
+  );
+  const select = nest(input);
+  const added = compileWindows(windows, input, compilation.scope(select), order);
+  const kept = onlyColumns(select, (id) => needed.has(id));
+  return { ...added, columns: new Map([...kept.columns, ...added.columns]) };
 }
 
 /** Numbers the rows before a step in which the engine loses their order, and sorts by that afterwards. */
-function keepingOrder(needed: Needed, makeStep: (needed: Needed, position: Named) => Step): Step {
+function keepingOrder(
+  input: Select,
+  needed: Needed,
+  step: (input: Select, needed: Needed, position: Named) => Select,
+): Select {
   const position = newAttribute("position", T.long, false);
-  const step = makeStep(alsoReading(needed, [position]), build.kept(position));
-  return {
-    needs: step.needs,
-    finish(input) {
-      const result = step.finish(nest(withColumn(nest(input), position, raw("row_number() OVER ()"))));
-      return {
-        ...onlyColumns(result, (id) => id !== position.id),
-        tail: sql`ORDER BY ${columnName(position)}`,
-      };
-    },
-  };
+  const numbered = nest(withColumn(nest(input), position, raw("row_number() OVER ()")));
+  const result = step(numbered, new Set(needed).add(position.id), build.kept(position));
+  return { ...onlyColumns(result, (id) => id !== position.id), tail: sql`ORDER BY ${columnName(position)}` };
 }
 
 /** The engine runs a subquery as a join. */
@@ -218,36 +164,51 @@ function losesOrderInSubquery(node: UnaryRelation): boolean {
   );
 }
 
-export function stepOf(node: UnaryRelation, needed: Needed, compilation: Compilation): Step {
+/** `input` has the columns that `neededFrom` asks for. */
+export function compileStep(
+  node: UnaryRelation,
+  input: Select,
+  needed: Needed,
+  compilation: Compilation,
+): Select {
   switch (node.kind) {
     case "project": {
       const columns = neededOf(build.columnsOf(node), needed);
       return losesOrderInSubquery(node)
-        ? keepingOrder(needed, (_, position) => projectStep([...columns, position], compilation))
-        : projectStep(columns, compilation);
+        ? keepingOrder(input, needed, (rows, _, position) =>
+            project(rows, [...columns, position], compilation),
+          )
+        : project(input, columns, compilation);
     }
     case "filter": {
-      const step = (wanted: Needed): Step => filterStep(node, wanted, compilation);
-      return losesOrderInSubquery(node) ? keepingOrder(needed, step) : step(needed);
+      const step = (rows: Select, wanted: Needed): Select => compileFilter(node, rows, wanted, compilation);
+      return losesOrderInSubquery(node) ? keepingOrder(input, needed, step) : step(input, needed);
     }
     case "window": {
       const windows = neededOf(node.windows, needed);
-      if (windows.length === 0) return { needs: needed, finish: (input) => input };
+      if (windows.length === 0) return input;
       const order = { sorted: orderSource(node.input).kind === "sort", small: hasSmallSources(node.input) };
-      const step = (wanted: Needed): Step => windowStep(windows, order, wanted, compilation);
-      return order.sorted ? keepingOrder(needed, step) : step(needed);
+      const step = (rows: Select, wanted: Needed): Select =>
+        addWindows(windows, order, rows, wanted, compilation);
+      return order.sorted ? keepingOrder(input, needed, step) : step(input, needed);
     }
-    case "limit": {
-      const tail = sql`LIMIT ${node.limit ?? raw("ALL")} OFFSET ${node.offset}`;
-      return { needs: needed, finish: (input: Select) => ({ ...(input.tail ? nest(input) : input), tail }) };
+    case "limit":
+      return {
+        ...(input.tail ? nest(input) : input),
+        tail: sql`LIMIT ${node.limit ?? raw("ALL")} OFFSET ${node.offset}`,
+      };
+    case "sort": {
+      const select = nest(input);
+      const tail = sql`ORDER BY ${joinSql(orderTerms(node.order, compilation.scope(select)))}`;
+      return { ...onlyColumns(select, (id) => needed.has(id)), tail };
     }
-    case "sort":
-      return sortStep(node, needed, compilation);
-    case "deduplicate":
-      return deduplicateStep(node, needed, compilation);
+    case "deduplicate": {
+      const select = project(input, keptWith(node, neededFrom(node.input, node, needed), []), compilation);
+      return compileDeduplication(node, withPlainZeros(select, node.keys));
+    }
     case "aggregate":
-      return aggregateStep(node, needed, compilation);
+      return aggregate(node, input, needed, compilation);
     case "generate":
-      return generateStep(node, needed, compilation);
+      return generate(node, input, needed, compilation);
   }
 }

@@ -5,6 +5,7 @@ import {
   idsOf,
   isDeterministic,
   isRepeatable,
+  type Needed,
   neededFrom,
   type Pushed,
   referencesOf,
@@ -12,7 +13,6 @@ import {
   substitute,
   type Typed,
 } from "../../plan/index.js";
-import type { Needed } from "../compile/compilation.js";
 import type { Demand } from "../excerpts/scan.js";
 import { type Flow, rewriteAlong } from "./rewrite.js";
 

@@ -7,6 +7,7 @@ import {
   expressionsOf,
   isAggregate,
   type Named,
+  type Needed,
   nodesOf,
   type Relation,
   replace,
@@ -14,7 +15,6 @@ import {
 } from "../../plan/index.js";
 import { Settings } from "../../settings/settings.js";
 import { T } from "../../types/index.js";
-import type { Needed } from "../compile/compilation.js";
 import { lift, splitFilter, withColumns } from "./lift.js";
 import { NEEDED } from "./push-down.js";
 import { rewriteAlong } from "./rewrite.js";

@@ -36,9 +36,13 @@ export interface Source extends Scanned {
   countFiles?(request: ScanRequest): Promise<{ total: number; read: number }>;
 }
 
+export function madeForServer(): Error {
+  return notSupported("Using a Spark Connect session's frame in a local session", "Collect its rows first.");
+}
+
 export function sourceOf({ source }: Scan): Source {
   if ("open" in source) return source as Source;
-  throw notSupported("Using a Spark Connect session's frame in a local session", "Collect its rows first.");
+  throw madeForServer();
 }
 
 /** The tables and files that a relation reads, in its subqueries too. */

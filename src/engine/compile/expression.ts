@@ -1,5 +1,5 @@
 // From typed expressions to the engine's SQL.
-import { internalError, notSupported } from "../../errors/index.js";
+import { internalError } from "../../errors/index.js";
 import {
   type AggregateOptions,
   combinedTraits,
@@ -35,6 +35,7 @@ import {
   type Typed,
 } from "../../plan/index.js";
 import { isIntegral, isNumeric } from "../../types/index.js";
+import { madeForServer } from "../source.js";
 
 export interface ExpressionScope {
   readonly runtime: Runtime;
@@ -209,6 +210,8 @@ export function compileExpression(node: Typed, scope: ExpressionScope): Sql {
     case "field":
       return compileField(node, scope);
     case "call":
+      // Such a call was analysed under a server's settings, for the server's own built-in.
+      if (node.written && node.settings.remote) throw madeForServer();
       return (
         compileLongConnective(node, scope) ??
         withOperands(node.args, scope, (operands) => lowerCall(node, operands, loweringOf(node, scope)))

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, onTestFinished, test } from "vitest";
-import { excerptOf, MAGIC, parseFooter } from "../../src/engine/excerpts/footer.js";
-import { decodeStruct, encodeStruct } from "../../src/engine/excerpts/thrift.js";
+import { excerptOf, parseFooter } from "../../src/engine/excerpts/footer.js";
+import { MAGIC } from "../../src/engine/parquet/footer.js";
+import { decodeStruct, encodeStruct } from "../../src/engine/parquet/thrift.js";
 import { temporaryFolder } from "../support/session.js";
 
 /** A file of three row groups, whose column `few` has a dictionary and a Bloom filter. */

@@ -20,7 +20,7 @@ import { fromInt96 } from "../parquet/int96.js";
 export interface FoundColumn extends StoredColumn {
   readonly children?: readonly FoundColumn[];
   /** For a struct without any wanted field: another field, read only to learn where the struct is null. */
-  readonly witness?: { readonly name: string; readonly engineType: string };
+  readonly witness?: string;
   /** A struct in an old form of list, of which the engine gives only the single field. */
   readonly unwrapped?: boolean;
   /** It is, or holds, a timestamp stored as INT96. */
@@ -44,7 +44,8 @@ export function storedType(type: DataType, { children = [], witness, unwrapped }
     const column = children[index];
     return column.absent ? [] : [{ name: column.name, type: storedType(child, column) }];
   });
-  if (witness) parts.push({ name: witness.name, type: raw(witness.engineType) });
+  // The engine can read a value of any type as text.
+  if (witness !== undefined) parts.push({ name: witness, type: raw("VARCHAR") });
   if (unwrapped) return parts[0].type;
   if (type.kind === "array") return sql`${parts[0].type}[]`;
   if (type.kind === "map") return sql`MAP(${parts[0].type}, ${parts[1].type})`;

@@ -1,15 +1,11 @@
 // parquet.thrift's FileMetaData: where a file's column chunks lie, and the footer of a file that holds only some.
 import type { ByteRange } from "../../storage/index.js";
-import { decodeStruct, encodeStruct, type Struct } from "./thrift.js";
+import { FILE, MAGIC, type ParquetElement, schemaRoot } from "../parquet/footer.js";
+import { decodeStruct, encodeStruct, type Struct } from "../parquet/thrift.js";
 
-export const MAGIC = Buffer.from("PAR1");
-/** The footer's length, then the magic. */
-export const TRAILER_BYTES = 8;
 /** Stands where a chunk was left out. No page header starts with a zero, so reading it fails. */
 const STUB_BYTES = 8;
 
-const FILE = { schema: 2, rows: 3, rowGroups: 4, createdBy: 6, encryption: 8 };
-const ELEMENT = { name: 4, children: 5, fieldId: 9 };
 const GROUP = { columns: 1, rows: 3, offset: 5, compressedSize: 6, ordinal: 7 };
 const CHUNK = { otherFile: 1, offset: 2, metadata: 3 };
 const COLUMN = { compressedSize: 7, dataPage: 9, indexPage: 10, dictionaryPage: 11, statistics: 12 };
@@ -21,10 +17,7 @@ const NO_BLOOM_FILTER = { 14: undefined, 15: undefined };
 const WRONG_SIZES = /^parquet-mr( version 1\.[0-2]\.|$)/;
 
 /** A column at the top of the schema. */
-export interface FileColumn {
-  readonly name: string;
-  readonly fieldId: number | undefined;
-  readonly element: Struct;
+export interface FileColumn extends ParquetElement {
   /** The positions of its chunks in a row group. */
   readonly leaves: readonly number[];
 }
@@ -50,20 +43,11 @@ export interface Selection {
   readonly columns: readonly number[];
 }
 
-function columnsOf(elements: readonly Struct[]): FileColumn[] {
-  const columns: FileColumn[] = [];
-  for (let [next, leafCount] = [1, 0]; next < elements.length;) {
-    const [element, leaves] = [elements[next], [] as number[]];
-    for (let open = 1; open > 0; open--) {
-      if (next === elements.length) throw new RangeError("The schema ends early.");
-      const children = elements[next++].number(ELEMENT.children) ?? 0;
-      if (children > 0) open += children;
-      else leaves.push(leafCount++);
-    }
-    const name = element.bytes(ELEMENT.name)?.toString() ?? "";
-    columns.push({ name, fieldId: element.number(ELEMENT.fieldId), element, leaves });
-  }
-  return columns;
+function columnsOf({ children }: ParquetElement): FileColumn[] {
+  let count = 0;
+  const leavesOf = (element: ParquetElement): number[] =>
+    element.children.length > 0 ? element.children.flatMap(leavesOf) : [count++];
+  return children.map((column) => ({ ...column, leaves: leavesOf(column) }));
 }
 
 /** Some writers put 0 for a page that is not there. */
@@ -94,7 +78,7 @@ export function parseFooter(bytes: Buffer, dataEnd: number): Footer | undefined 
     const metadata = decodeStruct(bytes);
     if (metadata.fields.has(FILE.encryption) || WRONG_SIZES.test(String(metadata.bytes(FILE.createdBy))))
       return undefined;
-    const columns = columnsOf(metadata.structs(FILE.schema));
+    const columns = columnsOf(schemaRoot(metadata));
     const groups = metadata.structs(FILE.rowGroups).map((group) => ({
       rows: group.number(GROUP.rows) ?? 0,
       chunks: group.structs(GROUP.columns).map((chunk) => chunkOf(chunk, dataEnd)),

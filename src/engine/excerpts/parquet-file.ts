@@ -11,12 +11,11 @@ import {
   guarded,
 } from "../../storage/index.js";
 import { asBuffer } from "../../values/index.js";
-import { excerptOf, type Footer, MAGIC, parseFooter, type Selection, TRAILER_BYTES } from "./footer.js";
+import { footerLength, MAGIC, TRAILER_BYTES } from "../parquet/footer.js";
+import { excerptOf, type Footer, parseFooter, type Selection } from "./footer.js";
 
 /** The first request takes this much: most footers, and all of a small file. */
 const END_BYTES = 2 ** 16;
-/** A greater length in a trailer is taken for damage. */
-const MAX_FOOTER_BYTES = 2 ** 28;
 
 interface EndFacts {
   /** Where in the file these bytes start. */
@@ -31,20 +30,14 @@ interface ExcerptFacts {
   readonly places: ReadonlyMap<number, number>;
 }
 
-/** The footer's length with its trailer, if these are the last bytes of a Parquet file. */
-function footerBytes(end: Buffer): number | undefined {
-  if (end.length < TRAILER_BYTES || !end.subarray(-MAGIC.length).equals(MAGIC)) return undefined;
-  const length = end.readUInt32LE(end.length - TRAILER_BYTES) + TRAILER_BYTES;
-  return length <= MAX_FOOTER_BYTES ? length : undefined;
-}
-
-function fetchEnd(file: StoredObject, lease: Lease): Promise<Copy<EndFacts>> {
+/** A local copy of the last bytes, with the whole footer in them. */
+export function fetchEnd(file: StoredObject, lease: Lease): Promise<Copy<EndFacts>> {
   return lease.obtain({
     source: sourceKey(file),
     variant: "end",
     async make(localPath, reserve) {
       const first = await file.objectStore.readEnd(file.path, END_BYTES, file.tag);
-      const needed = footerBytes(asBuffer(first.bytes)) ?? 0;
+      const needed = footerLength(asBuffer(first.bytes)) ?? 0;
       const isEnough = needed <= first.bytes.length || needed > first.size;
       const { bytes, size, tag } = isEnough
         ? first
@@ -72,7 +65,7 @@ export class ParquetObject {
   static async open(file: StoredObject, lease: Lease): Promise<ParquetObject> {
     const end = await fetchEnd(file, lease);
     const bytes = await guarded("read", end.localPath, () => fs.readFile(end.localPath));
-    const length = footerBytes(bytes) ?? Infinity;
+    const length = footerLength(bytes) ?? Infinity;
     const footer =
       length <= bytes.length
         ? parseFooter(bytes.subarray(-length, -TRAILER_BYTES), end.facts.size - length)

@@ -4,16 +4,9 @@ import { type DataType, integerBits, isIntegral } from "../../types/index.js";
 import type { Value } from "../../values/index.js";
 import type { KnownRanges, Range } from "../range-test.js";
 import type { FileColumn, RowGroup } from "./footer.js";
-import type { Struct } from "./thrift.js";
 
-// The ids and enums of parquet.thrift.
-const ELEMENT = { physical: 1, repetition: 3, children: 5, converted: 6, scale: 7, logical: 10 };
+/** The ids of parquet.thrift. */
 const STATISTICS = { nulls: 3, max: 5, min: 6 };
-const [INT32, INT64, DOUBLE, BYTE_ARRAY, FIXED_BYTES] = [1, 2, 5, 6, 7];
-const [UTF8, DECIMAL, DATE, TIMESTAMP_MICROS] = [0, 5, 6, 10];
-const SIGNED_INTEGERS = [15, 16, 17, 18];
-const REPEATED = 2;
-const [LOGICAL_TIMESTAMP, TIMESTAMP_UNIT, MICROS] = [8, 2, 2];
 
 /** Before 1900 a file may count days in another calendar, and that must be seen to be refused. */
 const FIRST_DAY = -25_566;
@@ -45,31 +38,29 @@ function doubleOf(bytes: Buffer): number | null {
 }
 
 /** How to read bounds as values of `type`; undefined unless the column is stored as just that. */
-function decoderFor(element: Struct, type: DataType): Decoder | undefined {
-  const [physical, converted] = [element.number(ELEMENT.physical), element.number(ELEMENT.converted)];
-  const logical = element.struct(ELEMENT.logical);
-  const isInteger = physical === INT32 || physical === INT64;
+function decoderFor(column: FileColumn, type: DataType): Decoder | undefined {
+  const { physical, converted, logical } = column;
+  const isInteger = physical === "INT32" || physical === "INT64";
   if (isIntegral(type)) {
-    const isSigned = converted === undefined ? !logical : SIGNED_INTEGERS.includes(converted);
+    const isSigned = converted === undefined ? !logical : converted.startsWith("INT_");
     if (!isInteger || !isSigned) return undefined;
     return type.kind === "long" ? integerOf : numberOf;
   }
   switch (type.kind) {
     case "string":
-      return physical === BYTE_ARRAY && converted === UTF8 ? textOf : undefined;
+      return physical === "BYTE_ARRAY" && converted === "UTF8" ? textOf : undefined;
     case "double":
-      return physical === DOUBLE ? doubleOf : undefined;
+      return physical === "DOUBLE" ? doubleOf : undefined;
     case "date":
-      return physical === INT32 && converted === DATE ? numberOf : undefined;
+      return physical === "INT32" && converted === "DATE" ? numberOf : undefined;
     case "decimal":
-      if (converted !== DECIMAL || (element.number(ELEMENT.scale) ?? 0) !== type.scale) return undefined;
+      if (converted !== "DECIMAL" || column.scale !== type.scale) return undefined;
       if (isInteger) return integerOf;
-      return physical === FIXED_BYTES ? bigEndianOf : undefined;
+      return physical === "FIXED_LEN_BYTE_ARRAY" ? bigEndianOf : undefined;
     case "timestamp":
     case "timestamp_ntz": {
-      const unit = logical?.struct(LOGICAL_TIMESTAMP)?.struct(TIMESTAMP_UNIT);
-      const inMicros = converted === TIMESTAMP_MICROS || unit?.fields.has(MICROS);
-      return physical === INT64 && inMicros ? integerOf : undefined;
+      const inMicros = converted === "TIMESTAMP_MICROS" || column.timestamp?.inMicros;
+      return physical === "INT64" && inMicros ? integerOf : undefined;
     }
     default:
       return undefined;
@@ -81,15 +72,12 @@ function isAncient(min: Value, { kind }: DataType): boolean {
   return kind.startsWith("timestamp") && (min === null || (min as bigint) < FIRST_MICROS);
 }
 
-function rangeReader(
-  { element, leaves }: FileColumn,
-  type: DataType,
-): ((group: RowGroup) => Range) | undefined {
-  const isFlat = !element.number(ELEMENT.children) && element.number(ELEMENT.repetition) !== REPEATED;
-  const decode = isFlat ? decoderFor(element, type) : undefined;
+function rangeReader(column: FileColumn, type: DataType): ((group: RowGroup) => Range) | undefined {
+  const isFlat = column.children.length === 0 && !column.repeated;
+  const decode = isFlat ? decoderFor(column, type) : undefined;
   if (!decode) return undefined;
   return ({ rows, chunks }) => {
-    const { statistics } = chunks[leaves[0]];
+    const { statistics } = chunks[column.leaves[0]];
     const [min, max] = [STATISTICS.min, STATISTICS.max].map((id) => {
       const bytes = statistics?.bytes(id);
       return bytes ? decode(bytes) : null;

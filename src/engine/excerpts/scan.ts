@@ -20,7 +20,7 @@ import { T } from "../../types/index.js";
 import { UNIQUE_NAME } from "../parquet/legacy-calendar.js";
 import { fileTest } from "../range-test.js";
 import { type FileColumn, type Footer, rowsOf } from "./footer.js";
-import { ParquetObject } from "./parquet-file.js";
+import { fetchEnd, ParquetObject } from "./parquet-file.js";
 import { rowGroupRanges } from "./row-groups.js";
 
 /** What the plan above a scan wants of it. */
@@ -159,10 +159,9 @@ export class ExcerptedFiles {
     return this.#originals.get(localPath)?.columns;
   }
 
-  /** A local file with the schema and the key-value metadata of an object. */
+  /** A local file that ends as an object does, with its footer. */
   async footerOf(file: StoredObject): Promise<string> {
-    const parquet = await ParquetObject.open(file, this.lease);
-    return parquet.footer && !parquet.atHand ? parquet.excerpt({ groups: [], columns: [] }) : parquet.whole();
+    return (await fetchEnd(file, this.lease)).localPath;
   }
 
   async #fetch(parquet: ParquetObject, path: string, scan: Parquet, demand: Demand): Promise<Fetched> {

@@ -1,6 +1,8 @@
 // The engine's errors for damage inside a Parquet file seldom say which file it is.
 import { PySparkException, SparkException } from "../../errors/index.js";
 import { joinSql, quotedName, raw, type Sql, sql } from "../../functions/index.js";
+import type { Action } from "../action.js";
+import { type ParquetFooter, readParquetFooters } from "./footer.js";
 import { escapeGlob } from "./scan.js";
 
 const ABOUT_THE_QUERY = /^(Parser|Binder|Catalog|INTERRUPT) Error/;
@@ -28,4 +30,12 @@ export function damagedFile(path: string, cause: Error): SparkException {
       parameters: { path },
     },
   );
+}
+
+/** The footers of a scan's files. The engine is asked about one that cannot be read, so the error is that of any scan. */
+export function scannedFooters(files: readonly string[], action: Action): Promise<ParquetFooter[]> {
+  return readParquetFooters(files, async (index, cause) => {
+    await action.execute(readWhole(files[index], []));
+    throw action.excerpts.withOriginalPaths(damagedFile(files[index], cause));
+  });
 }

@@ -1,7 +1,6 @@
 // The engine matches nested fields by name alone, and fails on a struct of which a file has no wanted field. So a scan
 // of structs, by field id, of large files, or of others' timestamps first looks at how each file lays its columns out.
 import { quoteName, SparkException } from "../../errors/index.js";
-import { joinSql, sql } from "../../functions/index.js";
 import {
   build,
   type Parquet,
@@ -9,10 +8,11 @@ import {
   type Relation,
   type StoredColumn,
 } from "../../plan/index.js";
-import { containsKind, containsType, type DataType, isNested, isTimestamp, T } from "../../types/index.js";
+import { containsKind, containsType, type DataType, isNested, isTimestamp } from "../../types/index.js";
 import type { Action } from "../action.js";
 import { isOwnFile } from "./legacy-calendar.js";
-import { escapeGlob } from "./scan.js";
+import { scannedFooters } from "./damaged-file.js";
+import type { ParquetElement as Element } from "./footer.js";
 import type { FoundColumn } from "../compile/stored-names.js";
 
 /**
@@ -22,51 +22,8 @@ import type { FoundColumn } from "../compile/stored-names.js";
 const LARGE_SCAN_BYTES = 2 ** 20;
 const VIRTUAL_COLUMNS = ["file_index", "file_row_number"];
 
-/** A node of a file's Parquet schema. */
-interface Element {
-  readonly name: string;
-  readonly fieldId: number | null;
-  readonly repeated: boolean;
-  readonly annotation: string | null;
-  readonly engineType: string;
-  readonly hasInt96: boolean;
-  readonly children: readonly Element[];
-}
-
-type ElementRow = [
-  Element["name"],
-  Element["fieldId"],
-  boolean,
-  Element["annotation"],
-  string,
-  children: number | null,
-  isInt96: boolean | null,
-];
-
-/** The rows come depth first. */
-function schemaTree(rows: Iterator<ElementRow>): Element {
-  const [name, fieldId, repeated, annotation, engineType, count, isInt96] = rows.next().value as ElementRow;
-  const children = Array.from({ length: count ?? 0 }, () => schemaTree(rows));
-  const hasInt96 = isInt96 === true || children.some((child) => child.hasInt96);
-  return { name, fieldId, repeated, annotation, engineType, hasInt96, children };
-}
-
-/** Each distinct schema, with the files that have it. */
-async function readLayouts(
-  files: readonly string[],
-  action: Action,
-): Promise<{ root: Element; files: string[] }[]> {
-  const element = sql`json_array(name, field_id, repetition_type = 'REPEATED', converted_type, duckdb_type, num_children, type = 'INT96')`;
-  const perFile = sql`SELECT file_name, string_agg(${element}, ',' ORDER BY column_id) AS layout
-    FROM parquet_schema([${joinSql([...new Set(files)].map(escapeGlob))}]) GROUP BY file_name`;
-  const rows = await action.resultRows(
-    sql`SELECT layout, list(file_name) FROM (${perFile}) GROUP BY layout`,
-    [{ type: T.string }, { type: T.array(T.string) }],
-  );
-  return rows.map(([layout, names]) => ({
-    root: schemaTree((JSON.parse(`[${layout as string}]`) as ElementRow[]).values()),
-    files: names as string[],
-  }));
+function hasInt96({ physical, children }: Element): boolean {
+  return physical === "INT96" || children.some(hasInt96);
 }
 
 class Matcher {
@@ -81,7 +38,7 @@ class Matcher {
   /** Finds `wanted` among the fields of a struct, or of the file itself. */
   field(holder: Element, wanted: StoredColumn, type: DataType): FoundColumn {
     const { children } = holder;
-    if (wanted.fieldId !== undefined && children.every(({ fieldId }) => fieldId === null))
+    if (wanted.fieldId !== undefined && children.every(({ fieldId }) => fieldId === undefined))
       throw this.#unreadable("NO_HINT", "its table finds columns by field id, and it has none");
     const found =
       wanted.fieldId === undefined
@@ -92,9 +49,9 @@ class Matcher {
   }
 
   #value(element: Element, wanted: StoredColumn, type: DataType): FoundColumn {
-    const { name, children, annotation } = element;
+    const { name, children, converted: annotation } = element;
     const isList = element.repeated || annotation === "LIST";
-    const int96 = (element.hasInt96 && containsType(type, isTimestamp)) || undefined;
+    const int96 = (hasInt96(element) && containsType(type, isTimestamp)) || undefined;
     if (!isNested(type) || !(int96 || containsKind(type, "struct")))
       return { name, int96, children: wanted.children };
     const parts = wanted.children ?? [];
@@ -110,8 +67,8 @@ class Matcher {
     }
     if (type.kind === "struct" && !isList && !annotation && children.length > 0) {
       const fields = type.fields.map(({ dataType }, index) => this.field(element, parts[index], dataType));
-      const witness = { name: children[0].name, engineType: children[0].engineType };
-      return { name, children: fields, witness: fields.every(({ absent }) => absent) ? witness : undefined };
+      const witness = fields.every(({ absent }) => absent) ? children[0].name : undefined;
+      return { name, children: fields, witness };
     }
     throw this.#unreadable(
       "PARQUET_COLUMN_DATA_TYPE_MISMATCH",
@@ -124,8 +81,8 @@ class Matcher {
     const repeated = list.repeated ? list : list.children[0];
     const isWrapper = !list.repeated && repeated.children.length === 1;
     const isOldStruct =
-      repeated.annotation === null && (repeated.name === "array" || repeated.name.endsWith("_tuple"));
-    if (isWrapper && repeated.annotation !== "LIST" && !isOldStruct)
+      !repeated.converted && (repeated.name === "array" || repeated.name.endsWith("_tuple"));
+    if (isWrapper && repeated.converted !== "LIST" && !isOldStruct)
       return this.#value(repeated.children[0], wanted, type);
     const found = this.#value({ ...repeated, repeated: false }, wanted, type);
     return isWrapper && isOldStruct ? { ...found, unwrapped: true } : found;
@@ -159,8 +116,10 @@ export async function matchLayouts(scan: Parquet, action: Action): Promise<Relat
     { readonly columns: ParquetColumn[]; readonly uniform: boolean; readonly positions: number[] }
   >();
   const groupOf = new Map<string, string>();
-  for (const { root, files } of await readLayouts(scan.files, action)) {
-    const matcher = new Matcher(files[0]);
+  const footers = await scannedFooters(scan.files, action);
+  for (const [position, { root, schemaKey }] of footers.entries()) {
+    if (groupOf.has(schemaKey)) continue;
+    const matcher = new Matcher(scan.files[position]);
     const found = scan.columns.map((source, index) =>
       source.from === "data" ? matcher.field(root, source.column, scan.output[index].type) : undefined,
     );
@@ -170,20 +129,18 @@ export async function matchLayouts(scan: Parquet, action: Action): Promise<Relat
       column ? { from: "data", column } : scan.columns[index],
     );
     groups.set(key, { columns, uniform, positions: [] });
-    for (const file of files) groupOf.set(file, key);
+    groupOf.set(schemaKey, key);
   }
-  scan.files.forEach((file, position) => groups.get(groupOf.get(file)!)!.positions.push(position));
-  const scans = [...groups.values()]
-    .sort((a, b) => a.positions[0] - b.positions[0])
-    .map(({ columns, uniform, positions }): Parquet => ({
-      ...scan,
-      uniform,
-      files: positions.map((position) => scan.files[position]),
-      columns: columns.map((source) =>
-        "values" in source
-          ? ({ ...source, values: positions.map((position) => source.values[position]) } as ParquetColumn)
-          : source,
-      ),
-    }));
+  footers.forEach(({ schemaKey }, position) => groups.get(groupOf.get(schemaKey)!)!.positions.push(position));
+  const scans = [...groups.values()].map(({ columns, uniform, positions }): Parquet => ({
+    ...scan,
+    uniform,
+    files: positions.map((position) => scan.files[position]),
+    columns: columns.map((source) =>
+      "values" in source
+        ? ({ ...source, values: positions.map((position) => source.values[position]) } as ParquetColumn)
+        : source,
+    ),
+  }));
   return scans.length === 1 ? scans[0] : build.unionAll(scans);
 }

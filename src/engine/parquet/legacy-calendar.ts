@@ -6,7 +6,7 @@ import { type Parquet, renew, newAttribute } from "../../plan/index.js";
 import { childTypes, containsType, type DataType, isDatetime, T } from "../../types/index.js";
 import type { Action } from "../action.js";
 import type { Needed } from "../compile/compilation.js";
-import { escapeGlob } from "./scan.js";
+import { scannedFooters } from "./damaged-file.js";
 
 export const SPARK_VERSION_KEY = "org.apache.spark.version";
 const DATETIME_KEY = "org.apache.spark.legacyDateTime";
@@ -23,7 +23,8 @@ type Calendar = Legacy | "unsaid" | "own";
 
 const remembered = new Map<string, Calendar>();
 
-function legacyOf(footer: ReadonlyMap<string, string>): Legacy {
+function calendarOf(footer: ReadonlyMap<string, string>): Calendar {
+  if (![SPARK_VERSION_KEY, DATETIME_KEY, INT96_KEY].some((key) => footer.has(key))) return "unsaid";
   const version = footer.get(SPARK_VERSION_KEY) ?? "";
   if (footer.has(DATETIME_KEY) || /^[0-2]\./.test(version)) return "all";
   return footer.has(INT96_KEY) || version.startsWith("3.0.") ? "timestamps" : "none";
@@ -51,15 +52,11 @@ export function isOwnFile(file: string): boolean {
 async function calendarsOf(files: readonly string[], action: Action): Promise<Map<string, Calendar>> {
   const calendars = new Map(files.map((file) => [file, remembered.get(file) ?? "unsaid"]));
   const unknown = [...calendars.keys()].filter((file) => !remembered.has(file));
-  if (unknown.length === 0) return calendars;
-  const rows = await action.resultRows(
-    sql`SELECT file_name, list([key::VARCHAR, value::VARCHAR]) FROM parquet_kv_metadata([${joinSql(unknown.map(escapeGlob))}])
-      WHERE key::VARCHAR IN (${joinSql([SPARK_VERSION_KEY, DATETIME_KEY, INT96_KEY])}) GROUP BY file_name`,
-    [{ type: T.string }, { type: T.array(T.array(T.string)) }],
-  );
-  for (const [file, pairs] of rows)
-    calendars.set(file as string, legacyOf(new Map(pairs as [string, string][])));
-  for (const file of unknown) remember(file, calendars.get(file)!);
+  for (const [index, { metadata }] of (await scannedFooters(unknown, action)).entries()) {
+    const calendar = calendarOf(metadata);
+    calendars.set(unknown[index], calendar);
+    remember(unknown[index], calendar);
+  }
   return calendars;
 }
 

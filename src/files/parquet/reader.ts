@@ -12,7 +12,6 @@ import {
   renew,
   type Typed,
 } from "../../plan/index.js";
-import { throwIfCancelled } from "../../settings/run-scope.js";
 import { inParallel, PARALLEL_FETCHES } from "../../storage/index.js";
 import { type Field, type Struct, T, typeFromJson, withoutLengthLimits } from "../../types/index.js";
 import type { FileScan, FormatReader, LocalFile, OpenFile, ReadContext } from "../format.js";
@@ -45,27 +44,15 @@ export class ParquetReader implements FormatReader {
 
   async #load(files: readonly LocalFile[], action: Action): Promise<void> {
     const unknown = files.filter((file) => !this.#footers.has(contentKey(file)));
-    if (unknown.length === 0) return;
     const paths = await inParallel(unknown, PARALLEL_FETCHES, async (file) => {
       const objectStore = asObject(file);
       return objectStore ? action.excerpts.footerOf(objectStore) : file.localPath;
     });
-    try {
-      const footers = await readParquetFooters(action, paths);
-      unknown.forEach((file, index) => this.#footers.set(contentKey(file), footers.get(paths[index])!));
-    } catch (error) {
-      throwIfCancelled();
-      if (unknown.length === 1)
-        throw failedRead(
-          unknown[0],
-          "it is no Parquet file, or it is damaged. Check the format.",
-          error,
-          "CANNOT_READ_FILE_FOOTER",
-        );
-      // Halving finds the file at fault.
-      await this.#load(unknown.slice(0, unknown.length / 2), action);
-      await this.#load(unknown, action);
-    }
+    const reason = "it is no Parquet file, or it is damaged. Check the format.";
+    const footers = await readParquetFooters(paths, (index, cause) => {
+      throw failedRead(unknown[index], reason, cause, "CANNOT_READ_FILE_FOOTER");
+    });
+    unknown.forEach((file, index) => this.#footers.set(contentKey(file), footers[index]));
   }
 
   async inferSchema(all: readonly LocalFile[]): Promise<Struct | undefined> {
@@ -77,7 +64,7 @@ export class ParquetReader implements FormatReader {
     await session.act((action) => this.#load(files, action));
     return files
       .map((file) => this.#footers.get(contentKey(file))!)
-      .map((footer) => sparkSchemaOf(footer) ?? parquetSchema(footer.elements, settings))
+      .map((footer) => sparkSchemaOf(footer) ?? parquetSchema(footer.root, settings))
       .reduce((merged, schema) => mergeTypes(merged, schema, "", settings) as Struct);
   }
 
@@ -89,7 +76,7 @@ export class ParquetReader implements FormatReader {
   ): Parquet {
     const { settings } = this.context;
     const { storage } = files[0];
-    const stored = parquetSchema(this.#footers.get(contentKey(files[0]))!.elements, settings, wanted.names);
+    const stored = parquetSchema(this.#footers.get(contentKey(files[0]))!.root, settings, wanted.names);
     try {
       const columns: ParquetColumn[] = [
         ...storedColumn("", wanted, stored, settings).children!.map((column) => ({
@@ -119,7 +106,7 @@ export class ParquetReader implements FormatReader {
     const { settings, rescue, stopsAtLoss } = this.context;
     const sameName = (a: string, b: string): boolean =>
       rescue!.exactCase ? a === b : settings.sameName(a, b);
-    const stored = parquetSchema(this.#footers.get(contentKey(files[0]))!.elements, settings);
+    const stored = parquetSchema(this.#footers.get(contentKey(files[0]))!.root, settings);
     const table = schema.fields.slice(0, -1);
     const holds = (field: Field, own: Field, whole: boolean): boolean =>
       sameName(field.name, own.name) &&
@@ -156,8 +143,7 @@ export class ParquetReader implements FormatReader {
     const wanted = T.struct(scan.ordinals.map((ordinal) => schema.fields[ordinal]));
     wanted.fields.forEach(refuseCollation);
     return scanInGroups(scan, {
-      keyOf: (file) =>
-        JSON.stringify([file.storage.objectStore?.id, this.#footers.get(contentKey(file))!.elements]),
+      keyOf: (file) => `${file.storage.objectStore?.id} ${this.#footers.get(contentKey(file))!.schemaKey}`,
       byEngine: (files) =>
         this.context.rescue ? this.#rescuingScan(files, schema, scan) : this.#scan(files, wanted, scan),
     });

@@ -1,12 +1,8 @@
 // Spark's types for the elements of a Parquet schema.
-import type { ParquetElement } from "../../engine/index.js";
+import type { ParquetElement as Node } from "../../engine/index.js";
 import { AnalysisException, quoteName } from "../../errors/index.js";
 import type { Settings } from "../../settings/settings.js";
 import { type DataType, type Field, type Struct, T } from "../../types/index.js";
-
-interface Node extends ParquetElement {
-  readonly children: readonly Node[];
-}
 
 const ANNOTATED: Readonly<Partial<Record<string, DataType>>> = {
   UTF8: T.string,
@@ -37,23 +33,17 @@ const PLAIN: Readonly<Partial<Record<string, DataType>>> = {
   FIXED_LEN_BYTE_ARRAY: T.binary,
 };
 
-function treeOf(elements: Iterator<ParquetElement>): Node {
-  const element: ParquetElement = elements.next().value;
-  return { ...element, children: Array.from({ length: element.childCount }, () => treeOf(elements)) };
-}
-
 function leafType(node: Node, settings: Settings): DataType | undefined {
-  const { physical = "", converted, logical = "" } = node;
-  if (converted === "DECIMAL" || logical.startsWith("Decimal")) return T.decimal(node.precision, node.scale);
+  const { physical = "", converted, logical, timestamp } = node;
+  if (converted === "DECIMAL" || logical === "DECIMAL") return T.decimal(node.precision, node.scale);
   // Spark refuses nanoseconds; files of pandas have them, and the engine cuts them to microseconds.
-  if (logical.startsWith("Timestamp")) {
-    const local =
-      logical.includes("isAdjustedToUTC=0") && settings.value("spark.sql.parquet.inferTimestampNTZ.enabled");
+  if (timestamp) {
+    const local = !timestamp.isUtc && settings.value("spark.sql.parquet.inferTimestampNTZ.enabled");
     return local ? T.timestampNtz : T.timestamp;
   }
-  if (logical.startsWith("Null")) return T.void;
-  if (logical.startsWith("String")) return T.string;
-  if (converted || logical) return ANNOTATED[converted ?? ""];
+  if (logical === "NULL") return T.void;
+  if (logical === "STRING") return T.string;
+  if (converted || (logical && logical !== "OTHER")) return ANNOTATED[converted ?? ""];
   return physical === "BYTE_ARRAY" && settings.value("spark.sql.parquet.binaryAsString")
     ? T.string
     : PLAIN[physical];
@@ -72,7 +62,7 @@ function ownType(node: Node, settings: Settings): DataType {
     const [key, value] = node.children[0].children.map((child) => fieldOf(child, settings).dataType);
     return T.map(key, value);
   }
-  if (node.childCount > 0) return T.struct(node.children.map((child) => fieldOf(child, settings)));
+  if (node.children.length > 0) return T.struct(node.children.map((child) => fieldOf(child, settings)));
   const type = leafType(node, settings);
   if (type) return type;
   throw new AnalysisException(
@@ -87,12 +77,8 @@ function fieldOf(node: Node, settings: Settings): Field {
 }
 
 /** The top-level columns that `wanted` names, or all; a column of an unknown type matters only if it is wanted. */
-export function parquetSchema(
-  elements: readonly ParquetElement[],
-  settings: Settings,
-  wanted?: readonly string[],
-): Struct {
-  const columns = treeOf(elements.values()).children.filter(
+export function parquetSchema(root: Node, settings: Settings, wanted?: readonly string[]): Struct {
+  const columns = root.children.filter(
     ({ name }) => wanted?.some((other) => settings.sameName(name, other)) ?? true,
   );
   return T.struct(columns.map((column) => fieldOf(column, settings)));

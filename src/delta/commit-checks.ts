@@ -5,6 +5,15 @@ import { isFileAction, type LogAction, ofKind } from "./actions.js";
 import type { TableDefinition } from "./definition.js";
 import { pathKey } from "./paths.js";
 
+/** A command that may remove rows is refused on an append-only table even where it would find none. */
+export function requireRemovable(table: TableDefinition): void {
+  if (!table.property("appendOnly")) return;
+  throw new UnsupportedOperationException(
+    "DELTA_CANNOT_MODIFY_APPEND_ONLY",
+    "This table allows only appends. To change or delete its rows, set its property delta.appendOnly to false.",
+  );
+}
+
 function checkFiles(table: TableDefinition, actions: readonly LogAction[]): void {
   for (const kind of ["add", "remove"] as const) {
     const paths = ofKind(actions, kind).map(pathKey);
@@ -63,12 +72,7 @@ export function checkCommit(
   checkFiles(table, actions);
   if (actions.length > 0) refuseOtherFormats(table);
   if (!before) return;
-  if (before.property("appendOnly") && ofKind(actions, "remove").some(({ dataChange }) => dataChange)) {
-    throw new UnsupportedOperationException(
-      "DELTA_CANNOT_MODIFY_APPEND_ONLY",
-      "This table allows only appends. To change or delete its rows, set its property delta.appendOnly to false.",
-    );
-  }
+  if (ofKind(actions, "remove").some(({ dataChange }) => dataChange)) requireRemovable(before);
   if (!table.recordsChanges || table.metadata === before.metadata) return;
   const startsMapping = before.mappingMode === "none" && table.mappingMode !== "none";
   const changesRows = actions.some((action) => isFileAction(action) && action.dataChange);

@@ -9,6 +9,7 @@ export * from "./compatibility.js";
 export type { ReadPredicate } from "./conflicts.js";
 export * from "./definition.js";
 export * from "./deletion-vectors.js";
+export { requireRemovable } from "./commit-checks.js";
 export * from "./errors.js";
 export { assertWritable, type FeatureName } from "./features.js";
 export { refuseForeignParquet, showsFirstWrite } from "./first-write.js";

@@ -1,8 +1,7 @@
 // The checks that reading and writing share.
 import { AnalysisException, notSupported, quoteName, showValue } from "../errors/index.js";
 import type { Options } from "../settings/options.js";
-import type { Settings } from "../settings/settings.js";
-import { childTypes, type DataType, type Struct } from "../types/index.js";
+import type { Struct } from "../types/index.js";
 import type { Format } from "./format.js";
 
 const COMMON_OPTIONS = `path basePath pathGlobFilter recursiveFileLookup modifiedAfter modifiedBefore
@@ -24,21 +23,6 @@ export function checkOptions(format: Format, options: Options): void {
     if (value !== undefined && value.toLowerCase() !== harmless?.toLowerCase())
       throw notSupported(`The ${format.name} option ${key}=${showValue(value)}`, "Remove the option.");
   }
-}
-
-export function checkDistinctNames(type: DataType, settings: Settings): void {
-  const seen = new Set<string>();
-  for (const name of type.kind === "struct" ? type.names : []) {
-    if (seen.has(settings.nameKey(name))) {
-      throw new AnalysisException(
-        "COLUMN_ALREADY_EXISTS",
-        `More than one column is named ${quoteName(name)}. Files need a name of its own for each.`,
-        { parameters: { columnName: quoteName(name) } },
-      );
-    }
-    seen.add(settings.nameKey(name));
-  }
-  for (const child of childTypes(type)) checkDistinctNames(child, settings);
 }
 
 export function checkTypes(format: Format, schema: Struct): void {

@@ -2,10 +2,10 @@ import { AnalysisException } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import type { Options } from "../settings/options.js";
 import { Lease } from "../storage/index.js";
-import { asNullable, type Struct, T, withoutLengthLimits } from "../types/index.js";
+import { asNullable, requireDistinctFields, type Struct, T, withoutLengthLimits } from "../types/index.js";
 import { corruptColumnName } from "../records/common/index.js";
 import type { Format, ReadContext } from "./format.js";
-import { checkDistinctNames, checkOptions, checkTypes } from "./checks.js";
+import { checkOptions, checkTypes } from "./checks.js";
 import type { FileHost } from "./host.js";
 import { type Listing, listFiles } from "./listing/listing.js";
 import { localize, refreshed } from "./listing/local-files.js";
@@ -88,8 +88,8 @@ export async function readListing(
       `There is no ${format.name} file to take a schema from. ${hint} one with .schema().`,
     );
   }
-  checkDistinctNames(data, settings);
-  checkDistinctNames(partitions, settings);
+  requireDistinctFields(data, settings);
+  requireDistinctFields(partitions, settings);
   checkTypes(format, data);
   if (context.detect && listing.passedOver?.length) {
     context.notices.once(

@@ -13,7 +13,7 @@ import type { Options } from "../settings/options.js";
 import { throwIfCancelled } from "../settings/run-scope.js";
 import type { Settings } from "../settings/settings.js";
 import { type Location, MAX_NAME_BYTES, partitionFolders } from "../storage/index.js";
-import { containsType, isAtomic, type Struct, T } from "../types/index.js";
+import { containsType, isAtomic, requireDistinctFields, type Struct, T } from "../types/index.js";
 import { zoneOption } from "../records/common/index.js";
 import { type Commit, commitFiles, type NewFile } from "./commit/commit.js";
 import { requireSameLayout } from "./commit/layout.js";
@@ -21,7 +21,7 @@ import { isScratch, markersIn, parentOf } from "./commit/markers.js";
 import { matchingPartitions, onlyPartitions, type Scope } from "./commit/scope.js";
 import { sweepFolder, withOwnedStaging } from "./commit/staging.js";
 import type { Format, StagedFile } from "./format.js";
-import { checkDistinctNames, checkOptions, checkTypes } from "./checks.js";
+import { checkOptions, checkTypes } from "./checks.js";
 import { requireUnprotected } from "./commit/write-guard.js";
 import type { FileHost } from "./host.js";
 
@@ -129,7 +129,7 @@ export async function writeFiles(session: FileHost, input: Relation, request: Wr
   const partitions = request.partitionBy.map((name) => partitionColumn(input, name, settings));
   const data = input.output.filter((attribute) => !partitions.includes(attribute));
   const schema = schemaOf(data);
-  checkDistinctNames(schemaOf([...data, ...partitions]), settings);
+  requireDistinctFields(schemaOf([...data, ...partitions]), settings);
   checkDataSchema(format, schema, partitions.length > 0);
   // A table without partitions is overwritten whole in either mode. By path, partitionBy may have been forgotten.
   const dynamic = asksForDynamic(request, settings) && (partitions.length > 0 || !table);

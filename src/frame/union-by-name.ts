@@ -3,7 +3,7 @@ import { AnalysisException, quoteName } from "../errors/index.js";
 import type { NamedValue } from "../functions/index.js";
 import { alias, bound, fieldAccess, literal, schemaOf, type Typed } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
-import type { DataType, Struct } from "../types/index.js";
+import { type DataType, requireDistinctColumns, type Struct } from "../types/index.js";
 import { setOperation } from "./combine.js";
 import type { Frame } from "./frame.js";
 import { mapElements, rebuildStruct } from "./nested.js";
@@ -11,18 +11,6 @@ import { mapElements, rebuildStruct } from "./nested.js";
 interface Rules {
   readonly settings: Settings;
   readonly allowMissing: boolean;
-}
-
-function requireDistinctNames(names: readonly string[], settings: Settings): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(settings.nameKey(name)))
-      throw new AnalysisException(
-        "COLUMN_ALREADY_EXISTS",
-        `Two columns are named ${quoteName(name)}, so they cannot be matched by name. Rename one.`,
-      );
-    seen.add(settings.nameKey(name));
-  }
 }
 
 /** The values in the order of `target`, then those that it lacks. `missing` fills one that only `target` has. */
@@ -80,7 +68,7 @@ function arrangeLike<F extends Frame>(frame: F, model: F, rules: Rules): F {
 
 export function unionByName<F extends Frame>(left: F, right: F, allowMissing: boolean): F {
   const rules = { settings: left.session.settings, allowMissing };
-  for (const side of [left, right]) requireDistinctNames(side.columns, rules.settings);
+  for (const side of [left, right]) requireDistinctColumns(side.relation.output, rules.settings);
   const second = arrangeLike(right, left, rules);
   return setOperation("union", "all", allowMissing ? arrangeLike(left, second, rules) : left, second);
 }

@@ -1,11 +1,10 @@
 // UPDATE and DELETE.
 import { findAttribute, unresolvedColumn } from "../analyzer/index.js";
-import type { Operation } from "../delta/index.js";
+import { type Operation, requireRemovable } from "../delta/index.js";
 import { build, display, type Expression, literal, type Relation, type Typed } from "../plan/index.js";
 import type { Assignment } from "../sql/commands/index.js";
 import { parseSchema, T } from "../types/index.js";
 import { requireDeterministic, rowCondition, skippingConditions } from "../writer/conditions.js";
-import { requireRemovable } from "../writer/constraints.js";
 import { totalBytes, totalRows } from "../writer/data-files.js";
 import { deleteRows } from "../writer/delete-rows.js";
 import { TRUE } from "../writer/expressions.js";

@@ -3,6 +3,18 @@ import { isPlainObject } from "../syntax/keywords.js";
 
 export type OptionValue = string | number | bigint | boolean | Date | null | undefined;
 
+export function invalidOption(
+  key: string,
+  text: string,
+  expected: string,
+  condition = "INVALID_OPTION_VALUE",
+): Error {
+  return new IllegalArgumentException(
+    condition,
+    `The option ${key} is ${showValue(text)}; it must be ${expected}.`,
+  );
+}
+
 /** A reader's or writer's options: text under keys in any case. */
 export class Options {
   constructor(
@@ -34,13 +46,10 @@ export class Options {
   }
 
   /** `condition` names the error for a value that is no boolean, because Spark and Delta differ there. */
-  flag(key: string, condition = "INVALID_OPTION_VALUE"): boolean | undefined {
+  flag(key: string, condition?: string): boolean | undefined {
     const text = this.get(key);
     if (text === undefined) return undefined;
     if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
-    throw new IllegalArgumentException(
-      condition,
-      `The option ${key} is ${showValue(text)}; it must be true or false.`,
-    );
+    throw invalidOption(key, text, "true or false", condition);
   }
 }

@@ -1,5 +1,5 @@
 // A Delta table as a stream: its options, and where it starts.
-import { AnalysisException, IllegalArgumentException, notSupported, showValue } from "../errors/index.js";
+import { AnalysisException, IllegalArgumentException, notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import {
   asksForChanges,
@@ -9,7 +9,7 @@ import {
   resolveVersion,
   snapshotRelation,
 } from "../reader/delta/index.js";
-import type { Options } from "../settings/options.js";
+import { invalidOption, type Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import type { Location } from "../storage/index.js";
 import { DeltaReader, type DeltaStreamOptions } from "./delta-reader.js";
@@ -17,14 +17,8 @@ import { rateOf } from "./rate.js";
 import { StreamSource } from "./source.js";
 
 const DEFAULT_FILES_PER_BATCH = 1000;
+const ILLEGAL = "DELTA_ILLEGAL_OPTION";
 const UNSUPPORTED = ["schemaTrackingLocation", "endingVersion", "endingTimestamp"];
-
-function illegalOption(key: string, text: string, expected: string): IllegalArgumentException {
-  return new IllegalArgumentException(
-    "DELTA_ILLEGAL_OPTION",
-    `The option ${key} is ${showValue(text)}; it must be ${expected}.`,
-  );
-}
 
 function startOf(options: Options, settings: Settings): DeltaStreamOptions["start"] {
   const [versionText, timeText] = [options.get("startingVersion"), options.get("startingTimestamp")];
@@ -39,7 +33,7 @@ function startOf(options: Options, settings: Settings): DeltaStreamOptions["star
   if (versionText.toLowerCase() === "latest") return "latest";
   const version = parseVersion(versionText) ?? -1;
   if (version >= 0) return { version };
-  throw illegalOption("startingVersion", versionText, 'a whole number of 0 or more, or "latest"');
+  throw invalidOption("startingVersion", versionText, 'a whole number of 0 or more, or "latest"', ILLEGAL);
 }
 
 function exclusionOf(options: Options): RegExp | undefined {
@@ -48,14 +42,14 @@ function exclusionOf(options: Options): RegExp | undefined {
   try {
     return new RegExp(text);
   } catch {
-    throw illegalOption("excludeRegex", text, "a regular expression");
+    throw invalidOption("excludeRegex", text, "a regular expression", ILLEGAL);
   }
 }
 
 function streamOptions(options: Options, settings: Settings): DeltaStreamOptions {
   const refused = UNSUPPORTED.find((key) => options.has(key));
   if (refused) throw notSupported(`The option ${refused} on a stream`, "Remove the option.");
-  const flag = (key: string): boolean | undefined => options.flag(key, "DELTA_ILLEGAL_OPTION");
+  const flag = (key: string): boolean | undefined => options.flag(key, ILLEGAL);
   return {
     feed: asksForChanges(options),
     start: startOf(options, settings),

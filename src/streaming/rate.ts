@@ -1,6 +1,5 @@
 // How much one batch may take: maxFilesPerTrigger and maxBytesPerTrigger.
-import { IllegalArgumentException, showValue } from "../errors/index.js";
-import type { Options } from "../settings/options.js";
+import { invalidOption, type Options } from "../settings/options.js";
 
 export const RATE_OPTIONS = ["maxFilesPerTrigger", "maxBytesPerTrigger"];
 const BYTE_UNITS = "bkmgtp";
@@ -10,10 +9,7 @@ function positiveOption(options: Options, key: string, pattern: RegExp, example:
   if (text === undefined) return undefined;
   const [, digits, unit = "b"] = pattern.exec(text.trim().toLowerCase()) ?? [];
   if (Number(digits) > 0) return Number(digits) * 1024 ** BYTE_UNITS.indexOf(unit);
-  throw new IllegalArgumentException(
-    "INVALID_OPTION_VALUE",
-    `The option ${key} is ${showValue(text)}; it must be above 0, such as ${example}.`,
-  );
+  throw invalidOption(key, text, `above 0, such as ${example}`);
 }
 
 /** The most that one batch takes. */

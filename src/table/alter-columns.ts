@@ -8,11 +8,11 @@ import {
 } from "../delta/index.js";
 import { AnalysisException, quoteIfNeeded, quoteNames } from "../errors/index.js";
 import type { Name, NewColumn, Position } from "../sql/commands/index.js";
-import type { Struct } from "../types/index.js";
+import { requireDistinctColumns, type Struct } from "../types/index.js";
 import { clusteringColumns } from "../writer/clustering.js";
 import { requireNoDependents } from "../writer/dependents.js";
 import type { TableChange } from "../writer/table-change.js";
-import { declaredField, requireDistinctColumns } from "./definition.js";
+import { declaredField } from "./definition.js";
 import { fieldAt, inserted, requireField, startsWith, typeAt, withFieldsAt } from "./field-paths.js";
 
 const STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";

@@ -11,10 +11,10 @@ import type {
   StatementOf,
 } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
-import { declaredType, type Struct, T } from "../types/index.js";
+import { declaredType, requireDistinctColumns, type Struct, T } from "../types/index.js";
 import type { WriteHost } from "../writer/host.js";
 import { plainSchema } from "../writer/plain-rows.js";
-import { declaredField, requireDistinctColumns } from "./definition.js";
+import { declaredField } from "./definition.js";
 import { requireField } from "./field-paths.js";
 import { namespaceNotFound } from "./namespaces.js";
 

@@ -15,7 +15,7 @@ import { isDelta, requireTable } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { Alteration, Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
-import { checkClusteringColumns, clusteringColumns, clusteringDomain } from "../writer/clustering.js";
+import { checkClusteringColumns, clusteringDomain, clusteringNames } from "../writer/clustering.js";
 import type { WriteHost } from "../writer/host.js";
 import { saveToTable } from "../writer/save.js";
 import { changeExistingTable, type TableChange } from "../writer/table-change.js";
@@ -109,9 +109,7 @@ function clusterBy({ transaction }: TableChange, snapshot: Snapshot, columns: re
       "A partitioned table cannot be clustered. Replace it with one that is not partitioned.",
     );
   checkClusteringColumns(snapshot, columns);
-  const oldClusteringColumns = clusteringColumns(snapshot)
-    .map((path) => path.join("."))
-    .join();
+  const oldClusteringColumns = clusteringNames(snapshot).join();
   return {
     operation: "CLUSTER BY",
     parameters: { oldClusteringColumns, newClusteringColumns: columns.join() },

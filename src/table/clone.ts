@@ -15,7 +15,7 @@ import { formatAt, isDelta, requireTable, tableAtPath } from "../reader/tables.j
 import { Options } from "../settings/options.js";
 import type { StatementOf } from "../sql/commands/index.js";
 import { locate, type Location } from "../storage/index.js";
-import { clusteringColumns, clusteringDomain } from "../writer/clustering.js";
+import { clusteringDomain, clusteringNames } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import type { WriteHost } from "../writer/host.js";
 import { tableExists } from "../writer/registration.js";
@@ -72,7 +72,7 @@ async function sourceOf(session: WriteHost, request: Clone): Promise<CloneSource
     );
     const take: CloneSource["take"] = async ({ transaction }) => {
       transaction.cloneMetadata(source, Object.fromEntries(request.properties));
-      const clustering = clusteringColumns(source).map((path) => path.join("."));
+      const clustering = clusteringNames(source);
       return {
         files: source.files.map((file) => borrowed(source.log.root, file)),
         domains: clusteringDomain(transaction, clustering),

@@ -6,15 +6,7 @@ import { checkOptionNames } from "../reader/known-options.js";
 import { findTable, isDelta, isView } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
 import type { ColumnDefinition, CreateMode, Name, TableDefinition } from "../sql/commands/index.js";
-import {
-  childTypes,
-  type DataType,
-  type Field,
-  isNested,
-  type Json,
-  type Struct,
-  T,
-} from "../types/index.js";
+import { type Field, isNested, type Json, requireDistinctFields, type Struct, T } from "../types/index.js";
 import { isDeclarable } from "../writer/adoption.js";
 import type { WriteHost } from "../writer/host.js";
 import { metadataNumber } from "../writer/identity.js";
@@ -50,23 +42,6 @@ export function declaredField(column: ColumnDefinition): Field {
     Object.entries(texts).flatMap(([key, text]) => (text === undefined ? [] : [[key, text]])),
   );
   return T.field(name, type, nullable, { ...metadata, ...identityMetadata(column) });
-}
-
-export function requireDistinctColumns(columns: readonly { readonly name: string }[]): void {
-  const seen = new Set<string>();
-  for (const { name } of columns) {
-    if (seen.has(name.toLowerCase()))
-      throw new AnalysisException(
-        "COLUMN_ALREADY_EXISTS",
-        `More than one column is named ${quoteName(name)}, in some case. Rename one of them.`,
-      );
-    seen.add(name.toLowerCase());
-  }
-}
-
-function requireDistinctFields(type: DataType): void {
-  if (type.kind === "struct") requireDistinctColumns(type.fields);
-  childTypes(type).forEach(requireDistinctFields);
 }
 
 /** Spark makes these checks before Delta makes its own, and so names them otherwise. */

@@ -9,7 +9,7 @@ import { Options } from "../settings/options.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { declaredType, type Field, type Struct, T } from "../types/index.js";
-import { clusteringColumns } from "../writer/clustering.js";
+import { clusteringColumns, clusteringNames } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import { Expressions } from "../writer/expressions.js";
 import type { WriteHost } from "../writer/host.js";
@@ -165,7 +165,7 @@ export async function describeDetail({
     metadata.createdTime === undefined ? null : BigInt(Math.floor(metadata.createdTime)) * 1000n,
     BigInt(modified) * 1000n,
     snapshot.partitionColumns,
-    clusteringColumns(snapshot).map((path) => path.join(".")),
+    clusteringNames(snapshot),
     BigInt(files.length),
     BigInt(totalBytes(files)),
     Object.entries(metadata.configuration),

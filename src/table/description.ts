@@ -9,7 +9,7 @@ import { viewColumns } from "../reader/view-columns.js";
 import { Options } from "../settings/options.js";
 import type { Name, ViewSchemaMode } from "../sql/commands/index.js";
 import type { Struct } from "../types/index.js";
-import { clusteringColumns } from "../writer/clustering.js";
+import { clusteringColumns, clusteringNames } from "../writer/clustering.js";
 import type { WriteHost } from "../writer/host.js";
 import { plainSchema } from "../writer/plain-rows.js";
 import { type Entries, redacted } from "./redaction.js";
@@ -87,7 +87,7 @@ export async function describe(session: WriteHost, parts: Name): Promise<Descrip
     snapshot,
     schema: snapshot.schema,
     partitionBy: snapshot.partitionColumns,
-    clusterBy: clusteringColumns(snapshot).map((path) => path.join(".")),
+    clusterBy: clusteringNames(snapshot),
     properties: propertiesOf(snapshot),
     comment: snapshot.metadata.description,
   };

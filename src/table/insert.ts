@@ -5,9 +5,8 @@ import type { LoadedTables } from "../reader/host.js";
 import { checkOptionNames } from "../reader/known-options.js";
 import { changedTableName } from "../reader/tables.js";
 import { Options } from "../settings/options.js";
-import type { Settings } from "../settings/settings.js";
 import type { Insert, StatementOf } from "../sql/commands/index.js";
-import type { Field, Struct } from "../types/index.js";
+import { requireDistinctColumns, type Struct } from "../types/index.js";
 import { Expressions } from "../writer/expressions.js";
 import { asListed, fitInsert, type Matching, namedFields } from "../writer/insert.js";
 import type { Evolution } from "../writer/request.js";
@@ -17,16 +16,6 @@ import { withDefaults } from "./default-keyword.js";
 import { describe } from "./description.js";
 import type { CommandHost } from "./host.js";
 import { asTexts, inPartition, type StaticValue, staticValues } from "./static-partition.js";
-
-function listedFields(schema: Struct, names: readonly string[], settings: Settings): Field[] {
-  const fields = namedFields(schema, names, settings);
-  const twice = fields.find((field, index) => fields.indexOf(field) < index);
-  if (!twice) return fields;
-  throw new AnalysisException(
-    "COLUMN_ALREADY_EXISTS",
-    `INSERT names the column ${quoteName(twice.name)} twice.`,
-  );
-}
 
 /** Each static value takes its column's place among the data's columns. */
 function withStaticValues(data: Relation, partition: readonly StaticValue[], schema: Struct): Relation {
@@ -49,7 +38,8 @@ function insertedRows(
   const x = new Expressions(settings);
   const isStatic = ({ name }: { name: string }): boolean =>
     partition.some((value) => settings.sameName(value.name, name));
-  const listed = insert.columns && listedFields(schema, insert.columns, settings);
+  const listed = insert.columns && namedFields(schema, insert.columns, settings);
+  requireDistinctColumns(listed ?? [], settings);
   const fields = listed ?? schema.fields.filter((field) => !isStatic(field));
   const query = session.analyze(withDefaults(insert.query, fields, session.environment(tables)), tables);
   const data = listed ? asListed(x, query, listed) : query;

@@ -2,12 +2,20 @@
 import type { Operation, Snapshot } from "../delta/index.js";
 import { AnalysisException, quoteNames } from "../errors/index.js";
 import type { ColumnDefinition, Name } from "../sql/commands/index.js";
-import { type DataType, declaredType, type Field, sameType, type Struct, T } from "../types/index.js";
+import {
+  type DataType,
+  declaredType,
+  type Field,
+  requireDistinctColumns,
+  sameType,
+  type Struct,
+  T,
+} from "../types/index.js";
 import { isIdentity } from "../writer/column-rules.js";
 import { findField } from "../writer/schema-merge.js";
 import type { TableChange } from "../writer/table-change.js";
 import { dropColumns } from "./alter-columns.js";
-import { declaredField, requireDistinctColumns } from "./definition.js";
+import { declaredField } from "./definition.js";
 
 function refuse(path: Name, reason: string): AnalysisException {
   return new AnalysisException(

@@ -16,7 +16,7 @@ import type { Relation } from "../plan/index.js";
 import { parseCommitTime } from "../reader/delta/index.js";
 import type { Location } from "../storage/index.js";
 import { type Field, T } from "../types/index.js";
-import { clusteringColumns, clusteringDomain } from "../writer/clustering.js";
+import { clusteringDomain, clusteringNames } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import type { WriteHost } from "../writer/host.js";
 import { changeExistingTable } from "../writer/table-change.js";
@@ -102,10 +102,7 @@ export function restore(session: WriteHost, location: Location, point: RestorePo
       restoredFilesSize: totalBytes(restored),
     };
     const actions = [
-      ...clusteringDomain(
-        transaction,
-        clusteringColumns(earlier).map((path) => path.join(".")),
-      ),
+      ...clusteringDomain(transaction, clusteringNames(earlier)),
       ...added.map((file) => ({ ...file, dataChange: true })),
       ...removed.map((file) => removalOf(file, time)),
     ];

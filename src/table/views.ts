@@ -13,9 +13,9 @@ import type { FollowingView } from "../catalog/temporary-views.js";
 import { Options } from "../settings/options.js";
 import type { Name, StatementOf } from "../sql/commands/index.js";
 import { refuseStorageOptions } from "../storage/index.js";
-import { T, withPlainStrings } from "../types/index.js";
+import { requireDistinctColumns, T, withPlainStrings } from "../types/index.js";
 import { forgetUnfinished, tableExists } from "../writer/registration.js";
-import { declaredField, requireDistinctColumns } from "./definition.js";
+import { declaredField } from "./definition.js";
 import type { CommandHost } from "./host.js";
 import { followingView } from "./temporary-view.js";
 

@@ -7,3 +7,4 @@ export * from "./tree-string.js";
 export * from "./widening.js";
 export * from "./schema.js";
 export * from "./declared.js";
+export * from "./distinct-names.js";

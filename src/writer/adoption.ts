@@ -3,7 +3,7 @@ import { DeltaLog, propertyKey, type TextMap } from "../delta/index.js";
 import { AnalysisException } from "../errors/index.js";
 import type { Location } from "../storage/index.js";
 import { childTypes, type DataType, forUser, sameType, withoutLengthLimits } from "../types/index.js";
-import { clusteringColumns } from "./clustering.js";
+import { clusteringColumns, clusteringNames } from "./clustering.js";
 import type { Write } from "./request.js";
 import { findField } from "./schema-merge.js";
 import { listed, propertiesOf, sameNames } from "./table-metadata.js";
@@ -59,7 +59,7 @@ export async function requireSameTable(location: Location, write: Write): Promis
       `is partitioned by ${listed(partitionColumns)}`,
       "the columns",
     );
-  const clustering = clusteringColumns(snapshot).map((path) => path.join("."));
+  const clustering = clusteringNames(snapshot);
   if ((declared || write.clusterBy) && !sameNames(write.clusterBy ?? [], clustering))
     throw differs("WITH_DIFFERENT_CLUSTERING", `is clustered by ${listed(clustering)}`, "the columns");
   const given = propertiesOf(write);

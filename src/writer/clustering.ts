@@ -26,6 +26,10 @@ export function clusteringColumns(snapshot: Snapshot): (readonly string[])[] {
   );
 }
 
+export function clusteringNames(snapshot: Snapshot): string[] {
+  return clusteringColumns(snapshot).map((path) => path.join("."));
+}
+
 function physicalPathOf(table: TableDefinition, name: string): readonly string[] {
   const leaf = indexedColumns(table).find(({ path }) => path.join(".").toLowerCase() === name.toLowerCase());
   if (leaf) return leaf.physicalPath;
@@ -73,7 +77,7 @@ export function clusteringDomain(
   columns: readonly string[] | undefined,
 ): DomainMetadata[] {
   const { snapshot } = transaction;
-  const names = columns ?? (snapshot ? clusteringColumns(snapshot).map((path) => path.join(".")) : []);
+  const names = columns ?? (snapshot ? clusteringNames(snapshot) : []);
   if (names.length === 0 && !snapshot?.domains.has(DOMAIN)) return [];
   transaction.requireFeature("clustering");
   const configuration = JSON.stringify({

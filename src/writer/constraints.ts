@@ -7,7 +7,6 @@ import {
   type PySparkException,
   showValue,
   SparkRuntimeException,
-  UnsupportedOperationException,
 } from "../errors/index.js";
 import {
   type Attribute,
@@ -23,15 +22,6 @@ import { Expressions, int, TRUE } from "./expressions.js";
 
 /** A row that breaks a NOT NULL, CHECK or length constraint. */
 export class InvariantViolationException extends SparkRuntimeException {}
-
-/** A command that may remove rows is refused on an append-only table even where it would find none. */
-export function requireRemovable(table: TableDefinition): void {
-  if (!table.property("appendOnly")) return;
-  throw new UnsupportedOperationException(
-    "DELTA_CANNOT_MODIFY_APPEND_ONLY",
-    "This table allows only appends. To change or delete its rows, set its property delta.appendOnly to false.",
-  );
-}
 
 export interface Check {
   readonly broken: Typed;

@@ -225,15 +225,15 @@ export async function writeData(
   }));
 }
 
-/** The rows with a change type, from the table's columns. */
-export function changeRows(input: Relation, columns: readonly Typed[], changeType: Typed): Relation {
+/** These values of each row, in the order in which they are written. */
+export function newRows(input: Relation, values: readonly Typed[]): Relation {
   return build.project(
     input,
-    [...columns, changeType].map((value) => build.named(value, "column")),
+    values.map((value) => build.named(value, "value")),
   );
 }
 
-/** `parts` come from `changeRows`. */
+/** Each of `parts` has the table's columns, then the change type. */
 export async function writeChangeData(
   change: TableChange,
   parts: readonly Relation[],

@@ -1,10 +1,9 @@
 // Removes the rows that meet a condition: for DELETE, and for an overwrite with replaceWhere.
-import { type AddFile, liveRows, removalOf, type Snapshot } from "../delta/index.js";
+import { type AddFile, liveRows, removalOf, requireRemovable, type Snapshot } from "../delta/index.js";
 import { build, type Expression, type Typed } from "../plan/index.js";
 import { isPartitionFilter, matchPartitions } from "../reader/delta/index.js";
 import { conform } from "./assign.js";
 import { requireDeterministic, rowCondition, skippingConditions } from "./conditions.js";
-import { requireRemovable } from "./constraints.js";
 import { totalRows } from "./data-files.js";
 import { TRUE } from "./expressions.js";
 import { countsByFile, storeChanges, totalOf, writeRowChanges, type WrittenChanges } from "./row-changes.js";

@@ -5,8 +5,9 @@ import {
   type Attribute,
   fieldAccess,
   type Lambda,
+  lambdaOf,
   literal,
-  newAttribute,
+  newLambdaParameter,
   type Typed,
 } from "../plan/index.js";
 import type { Settings } from "../settings/settings.js";
@@ -68,9 +69,8 @@ export class Expressions {
   }
 
   lambda(types: readonly DataType[], body: (...parameters: Attribute[]) => Typed): Lambda {
-    const parameters = types.map((type) => ({ ...newAttribute("", type), lambdaParameter: true }));
-    const result = body(...parameters);
-    return { kind: "lambda", parameters, body: result, type: result.type, nullable: result.nullable };
+    const parameters = types.map((type) => newLambdaParameter({ type, nullable: true }));
+    return lambdaOf(parameters, body(...parameters));
   }
 
   /** An array or a map with `change` applied to its elements, or to its keys and values. `to` is of the same kind. */

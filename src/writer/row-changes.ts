@@ -3,7 +3,7 @@ import { type AddFile, type FileAction, liveRows, ofKind, removalOf, type Snapsh
 import { type Attribute, build, literal, type Named, type Relation, type Typed } from "../plan/index.js";
 import { T } from "../types/index.js";
 import { conform } from "./assign.js";
-import { changeRows, totalBytes, writeChangeData, writeData } from "./data-files.js";
+import { newRows, totalBytes, writeChangeData, writeData } from "./data-files.js";
 import { markDeleted } from "./deletion-vectors.js";
 import { int, text } from "./expressions.js";
 import type { TableChange } from "./table-change.js";
@@ -55,13 +55,6 @@ export async function storeChanges(
     before: before.map(({ attribute }) => attribute),
     after: after.map(({ attribute }) => attribute),
   };
-}
-
-function newRows(input: Relation, values: readonly Typed[]): Relation {
-  return build.project(
-    input,
-    values.map((value) => build.named(value, "value")),
-  );
 }
 
 function updatedRows({ x }: TableChange, changed: ChangedRows, rows: Relation): Relation[] {
@@ -125,11 +118,11 @@ function rewrittenRows(
 function feedRows({ x }: TableChange, { changed, inserted }: RowChanges): Relation[] {
   const { rows, before, after, deleted } = changed;
   return [
-    changeRows(rows, before, x.cases([[deleted, text("delete")]], text("update_preimage"))),
+    newRows(rows, [...before, x.cases([[deleted, text("delete")]], text("update_preimage"))]),
     ...(after.length > 0
-      ? [changeRows(build.filter(rows, x.call("not", deleted)), after, text("update_postimage"))]
+      ? [newRows(build.filter(rows, x.call("not", deleted)), [...after, text("update_postimage")])]
       : []),
-    ...(inserted ? [changeRows(inserted, inserted.output, text("insert"))] : []),
+    ...(inserted ? [newRows(inserted, [...inserted.output, text("insert")])] : []),
   ];
 }
 

@@ -8,6 +8,7 @@ import {
   partitionReader,
   partitionText,
   removalOf,
+  requireRemovable,
   type Snapshot,
 } from "../delta/index.js";
 import { AnalysisException, IllegalArgumentException, notSupported } from "../errors/index.js";
@@ -22,10 +23,11 @@ import {
   subexpressions,
 } from "../plan/index.js";
 import { isPartitionFilter } from "../reader/delta/index.js";
+import { invalidOption } from "../settings/options.js";
 import type { Location } from "../storage/index.js";
 import { rowCondition } from "./conditions.js";
-import { type Check, checked, InvariantViolationException, requireRemovable } from "./constraints.js";
-import { changeRows, totalRows, writeChangeData, writeData } from "./data-files.js";
+import { type Check, checked, InvariantViolationException } from "./constraints.js";
+import { newRows, totalRows, writeChangeData, writeData } from "./data-files.js";
 import { deleteRows } from "./delete-rows.js";
 import { text } from "./expressions.js";
 import type { WriteHost } from "./host.js";
@@ -50,12 +52,8 @@ function extentOf({ x }: TableChange, write: Write): Extent {
   const where = options.get("replaceWhere");
   const condition = write.replaceWhere ?? (where === undefined ? undefined : textExpression(where));
   const option = options.get("partitionOverwriteMode")?.toLowerCase();
-  if (option !== undefined && option !== "static" && option !== "dynamic") {
-    throw new IllegalArgumentException(
-      "DELTA_ILLEGAL_OPTION",
-      "partitionOverwriteMode must be static or dynamic.",
-    );
-  }
+  if (option !== undefined && option !== "static" && option !== "dynamic")
+    throw invalidOption("partitionOverwriteMode", option, "static or dynamic", "DELTA_ILLEGAL_OPTION");
   if (write.replaceWhere && subexpressions(write.replaceWhere).some(({ kind }) => kind === "subquery"))
     throw new AnalysisException(
       "UNSUPPORTED_FEATURE.OVERWRITE_BY_SUBQUERY",
@@ -146,7 +144,7 @@ async function writeRows(change: TableChange, data: Relation, extent: Extent): P
   // Where a commit has change files, readers of the feed look at nothing else in it.
   if (others.some(({ kind }) => kind === "cdc")) {
     rows = await action.store(rows);
-    others.push(...(await writeChangeData(change, [changeRows(rows, rows.output, text("insert"))])));
+    others.push(...(await writeChangeData(change, [newRows(rows, [...rows.output, text("insert")])])));
   }
   const writing = writeData(change, rows);
   const added = await (typeof extent === "string" ? writing : writing.catch(asMismatch));

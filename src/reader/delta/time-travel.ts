@@ -1,10 +1,11 @@
 // Which version a read asks for: by an option, or by a suffix of its path.
 import { DeltaLog, type Snapshot, versionAtTime } from "../../delta/index.js";
 import { AnalysisException, IllegalArgumentException, showValue } from "../../errors/index.js";
-import type { Options } from "../../settings/options.js";
+import { invalidOption, type Options } from "../../settings/options.js";
 import type { Settings } from "../../settings/settings.js";
 import type { Location } from "../../storage/index.js";
 import { floorDiv, parseTimestamp } from "../../values/index.js";
+import { requirePath } from "../tables.js";
 
 /** One of the two; a time is in milliseconds. */
 interface AsOf {
@@ -39,10 +40,7 @@ function asOfOptions(options: Options, settings: Settings): AsOf | undefined {
     return timeText === undefined ? undefined : { time: parseCommitTime(timeText, settings) };
   const version = parseVersion(versionText);
   if (version !== undefined) return { version };
-  throw new IllegalArgumentException(
-    "DELTA_TIME_TRAVEL_INVALID_BEGIN_VALUE",
-    `The option versionAsOf is ${showValue(versionText)}; it must be a whole number.`,
-  );
+  throw invalidOption("versionAsOf", versionText, "a whole number", "DELTA_TIME_TRAVEL_INVALID_BEGIN_VALUE");
 }
 
 /** A suffix counts only where no folder has it in its name. */
@@ -59,13 +57,11 @@ async function asOfPath(location: Location, settings: Settings): Promise<{ path:
 async function latestAt(location: Location): Promise<Snapshot> {
   const latest = await DeltaLog.of(location).find();
   if (latest) return latest;
-  const { storage, path } = location;
-  if (await storage.stat(path))
-    throw new AnalysisException(
-      "DELTA_TABLE_NOT_FOUND",
-      `${path} is not a Delta table: it has no _delta_log with a commit.`,
-    );
-  throw new AnalysisException("PATH_NOT_FOUND", `The path ${path} does not exist.`, { parameters: { path } });
+  await requirePath(location);
+  throw new AnalysisException(
+    "DELTA_TABLE_NOT_FOUND",
+    `${location.path} is not a Delta table: it has no _delta_log with a commit.`,
+  );
 }
 
 /** The table's latest version, and the one that the read travels to, if it does. */

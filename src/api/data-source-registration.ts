@@ -23,7 +23,7 @@ export class DataSourceRegistration {
       "name",
       typeof given === "function" ? given.call(dataSource) : given,
     ).toLowerCase();
-    this.#session.refuseIfRemote(`the JavaScript data source ${name}`, "The server cannot run it.");
+    this.#session.backend.require?.("dataSource", name);
     if (name === "") throw wrongArgumentType("dataSource", "a class with a name", dataSource);
     if (builtInSources().find(name))
       throw new AnalysisException(

@@ -207,7 +207,7 @@ export class SparkSession {
 
   /** A new reader of a Delta table or a folder as a stream. */
   get readStream(): DataStreamReader {
-    this.state.refuseIfRemote("streaming", "Read the change feed in batches, with startingVersion.");
+    this.state.backend.require?.("streaming");
     return streamReader(this.state);
   }
 

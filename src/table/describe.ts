@@ -9,7 +9,7 @@ import { Options } from "../settings/options.js";
 import type { Name, Properties } from "../sql/commands/index.js";
 import type { Location } from "../storage/index.js";
 import { declaredType, type Field, type Struct, T } from "../types/index.js";
-import { clusteringColumns, clusteringNames } from "../writer/clustering.js";
+import { clusteringNames } from "../writer/clustering.js";
 import { totalBytes } from "../writer/data-files.js";
 import { Expressions } from "../writer/expressions.js";
 import type { WriteHost } from "../writer/host.js";

@@ -3,7 +3,7 @@ import { DeltaLog, propertyKey, type TextMap } from "../delta/index.js";
 import { AnalysisException } from "../errors/index.js";
 import type { Location } from "../storage/index.js";
 import { childTypes, type DataType, forUser, sameType, withoutLengthLimits } from "../types/index.js";
-import { clusteringColumns, clusteringNames } from "./clustering.js";
+import { clusteringNames } from "./clustering.js";
 import type { Write } from "./request.js";
 import { findField } from "./schema-merge.js";
 import { listed, propertiesOf, sameNames } from "./table-metadata.js";

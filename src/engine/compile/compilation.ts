@@ -4,8 +4,6 @@ import type { Needed, Relation } from "../../plan/index.js";
 import type { ExpressionScope } from "./expression.js";
 import type { Select } from "./select.js";
 
-export type { Needed };
-
 export interface Compilation {
   /** The result has at least those needed columns that the relation outputs. */
   select(relation: Relation, needed: Needed): Select;

@@ -2,10 +2,9 @@
 // Java's former zone offsets. Read as they are, such values would be shifted by up to some days: so they are refused.
 import { quoteName, SparkUpgradeException } from "../../errors/index.js";
 import { joinSql, lambda, raw, type Sql, sql, structField } from "../../functions/index.js";
-import { type Parquet, renew, newAttribute } from "../../plan/index.js";
+import { type Needed, type Parquet, renew, newAttribute } from "../../plan/index.js";
 import { childTypes, containsType, type DataType, isDatetime, T } from "../../types/index.js";
 import type { Action } from "../action.js";
-import type { Needed } from "../compile/compilation.js";
 import { scannedFooters } from "./damaged-file.js";
 
 export const SPARK_VERSION_KEY = "org.apache.spark.version";

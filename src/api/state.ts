@@ -2,7 +2,7 @@ import { analyze, type Environment } from "../analyzer/index.js";
 import { Catalog } from "../catalog/index.js";
 import { type Address, connectBackend, type ConnectBackend } from "../connect/index.js";
 import { Action } from "../engine/index.js";
-import { AnalysisException, notSupported, quoteNames, SparkException } from "../errors/index.js";
+import { AnalysisException, quoteNames, SparkException } from "../errors/index.js";
 import type { LoadedTables } from "../reader/host.js";
 import { DataFrame } from "./data-frame.js";
 import type { FunctionDefinition } from "../functions/index.js";
@@ -119,10 +119,6 @@ export class SessionState {
         "SESSION_STOPPED",
         "This session has been stopped. Start another with SparkSession.builder.getOrCreate().",
       );
-  }
-
-  refuseIfRemote(feature: string, nextStep?: string): void {
-    if (this.remote) throw notSupported(`Over Spark Connect, ${feature}`, nextStep);
   }
 
   /** The caller must close it; `act` does. */

@@ -1,5 +1,5 @@
 // A set of files as a scan: data columns from the format, partition columns from the folders, and `_metadata`.
-import type { Action, ScanRequest, Source } from "../engine/index.js";
+import type { ScanRequest, Source } from "../engine/index.js";
 import { callFunction } from "../functions/index.js";
 import {
   type Attribute,

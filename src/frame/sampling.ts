@@ -125,7 +125,7 @@ export function sampleBy<F extends Frame>(frame: F, col: unknown, fractions: unk
 
 /** The splits do not overlap only if each sees the rows in the same order. */
 function inFixedOrder<F extends Frame>(frame: F): F {
-  const { relation, session } = frame;
+  const { relation } = frame;
   const order = relation.output
     .filter(({ type }) => isOrderable(type))
     .map((expression) => ({ expression, ascending: true, nullsFirst: true }));

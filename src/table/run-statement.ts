@@ -33,6 +33,7 @@ import { restore } from "./restore.js";
 import { noResult, resultRows } from "./results.js";
 import { showCreate } from "./show-create.js";
 import { describeSchema, show, showExtended } from "./show.js";
+import { checkGeneratedInSql } from "./stored-expressions.js";
 import { vacuum } from "./vacuum.js";
 import { alterView, changeViewEntry, createView, createViewOfFiles } from "./views.js";
 
@@ -129,6 +130,7 @@ async function run(
           statement.like,
           statement.definition,
         );
+      checkGeneratedInSql(statement.definition.columns, session.environment());
       return defineTable(
         session,
         statement.table,

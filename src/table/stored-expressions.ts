@@ -9,14 +9,17 @@ import {
   contains,
   isAggregate,
   isDeterministic,
+  newAttribute,
   type Typed,
 } from "../plan/index.js";
+import type { ColumnDefinition } from "../sql/commands/index.js";
 import { parseExpression } from "../sql/index.js";
 import {
   canStoreAssign,
   type Field,
   isNested,
   isNumeric,
+  isUpCast,
   sameType,
   type Struct,
   withoutLengthLimits,
@@ -64,6 +67,27 @@ export function constraintCondition(
 
 function isUnresolved(error: unknown): boolean {
   return error instanceof AnalysisException && error.condition.startsWith("UNRESOLVED_COLUMN");
+}
+
+/** In SQL, Spark checks a generated column before Delta does, and so names its faults otherwise. */
+export function checkGeneratedInSql(columns: readonly ColumnDefinition[], environment: Environment): void {
+  const attributes = columns.map(({ name, type }) => newAttribute(name, withoutLengthLimits(type), true));
+  const generated = new Set(attributes.filter((_, at) => columns[at].generatedAs).map(({ id }) => id));
+  for (const [at, { name, generatedAs }] of columns.entries()) {
+    if (!generatedAs) continue;
+    const refuse = (reason: string): never => {
+      throw new AnalysisException(
+        "UNSUPPORTED_EXPRESSION_GENERATED_COLUMN",
+        `The generated column ${quoteName(name)} AS (${generatedAs}) ${reason}.`,
+      );
+    };
+    const value = storedExpression(generatedAs, attributes, environment);
+    if (contains(value, (part) => part.kind === "attribute" && generated.has(part.id)))
+      refuse("may use only columns that are not generated themselves");
+    if (!isDeterministic(value)) refuse("differs from call to call");
+    if (value.type.kind !== "void" && !isUpCast(value.type, attributes[at].type))
+      refuse(`gives ${value.type.sql()}. Add a CAST`);
+  }
 }
 
 function checkGenerated(field: Field, schema: Struct, environment: Environment): void {

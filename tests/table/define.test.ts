@@ -71,12 +71,22 @@ test.each([
 });
 
 test.each([
-  ["a INT GENERATED ALWAYS AS (nope)", "DELTA_INVALID_GENERATED_COLUMN_REFERENCES"],
-  ["a DOUBLE GENERATED ALWAYS AS (rand())", "DELTA_NON_DETERMINISTIC_EXPRESSION_IN_GENERATED_COLUMN"],
-  ["a INT GENERATED ALWAYS AS ('x')", "DELTA_GENERATED_COLUMNS_EXPR_TYPE_MISMATCH"],
+  ["a INT GENERATED ALWAYS AS (nope)", "UNRESOLVED_COLUMN"],
+  ["a DOUBLE GENERATED ALWAYS AS (rand())", "UNSUPPORTED_EXPRESSION_GENERATED_COLUMN"],
+  ["a INT GENERATED ALWAYS AS ('x')", "UNSUPPORTED_EXPRESSION_GENERATED_COLUMN"],
   ["a INT DEFAULT b", "INVALID_DEFAULT_VALUE"],
 ])("refuses the column %s", async (column, name) => {
   await expect(sessionAfter(`CREATE TABLE t (${column}, b INT)`)).rejects.toEqual(condition(name));
+});
+
+test.each([
+  ["nope", "DELTA_INVALID_GENERATED_COLUMN_REFERENCES"],
+  ["rand()", "DELTA_NON_DETERMINISTIC_EXPRESSION_IN_GENERATED_COLUMN"],
+  ["'x'", "DELTA_GENERATED_COLUMNS_EXPR_TYPE_MISMATCH"],
+])("the builder refuses a column generated as %s with Delta's condition", async (generatedAlwaysAs, name) => {
+  const { spark } = await sessionAfter();
+  const builder = DeltaTable.create(spark).tableName("t").addColumn("a", "DOUBLE", { generatedAlwaysAs });
+  await expect(builder.execute()).rejects.toEqual(condition(name));
 });
 
 test("converts Parquet folders and tables in place", async () => {

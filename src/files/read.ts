@@ -33,6 +33,7 @@ function contextOf(session: FileHost, format: Format, request: ReadRequest): Rea
     options.has("mode") || (schema?.names.includes(corruptColumnName(options, settings)) ?? false);
   const detect = settings.value("lakeframe.files.detect");
   const sparkVerdicts =
+    options.flag("sparkVerdicts") ??
     settings.value("lakeframe.files.sparkVerdicts") ??
     (checksRecords || options.has("columnNameOfCorruptRecord"));
   return {

@@ -28,7 +28,7 @@ const FORMATS = new Map([
   [".ndjson", "json"],
   [".parquet", "parquet"],
 ]);
-const READ_OPTIONS = { header: true, mode: "FAILFAST" };
+const READ_OPTIONS = { header: true, mode: "FAILFAST", sparkVerdicts: false };
 const EXACT_TIMES = {
   timestampFormat: "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
   timestampNTZFormat: "yyyy-MM-dd'T'HH:mm:ss.SSSSSS",

@@ -4,7 +4,8 @@ import type { Options } from "../settings/options.js";
 import type { Struct } from "../types/index.js";
 import type { Format } from "./format.js";
 
-const COMMON_OPTIONS = `path basePath pathGlobFilter recursiveFileLookup modifiedAfter modifiedBefore
+const COMMON_OPTIONS =
+  `path basePath pathGlobFilter sparkVerdicts recursiveFileLookup modifiedAfter modifiedBefore
   ignoreMissingFiles timeZone compression maxRecordsPerFile partitionOverwriteMode header inferSchema
   mergeSchema`.split(/\s+/);
 

@@ -24,7 +24,7 @@ export const DECLARED = {
   "lakeframe.write.castByName": flag(false, "Let `saveAsTable` and `writeTo` cast a column to the table's type"),
   "lakeframe.udf.eager": flag(false, "Call a UDF on every row, also under `when`, as Spark calls Python's. On in [test sessions](testing.md)"),
   "lakeframe.files.detect": flag(true, "Read a file that Spark's defaults would misread as it is meant: see [Files](files.md)"),
-  "lakeframe.files.sparkVerdicts": optional(flag(false, "Judge the values of CSV and JSON as Spark does. Unset, that is so where a read has `mode` or a column for corrupt records. On in [test sessions](testing.md)")),
+  "lakeframe.files.sparkVerdicts": optional(flag(false, "Judge the values of CSV and JSON as Spark does. Unset, that is so where a read has `mode` or a column for corrupt records. On in [test sessions](testing.md). A reader's option `sparkVerdicts` wins")),
   "lakeframe.files.engineScanBytes": integer(2 ** 18, "The size from which plain CSV and JSON are parsed by the engine"),
   "lakeframe.files.spoolBytes": integer(2 ** 25, "How many bytes of other parsed rows are held before they go to disk"),
   "lakeframe.s3.cacheSize": size("4g", "The local disk kept for what was fetched from [S3](s3.md#what-a-query-fetches). The latest size holds for the whole process"),
@@ -42,7 +42,7 @@ export const DECLARED = {
   "spark.sql.ansi.enabled": flag(true, "Overflow and bad casts are errors, rather than wrapping or null"),
   "spark.sql.caseSensitive": flag(false, "Column names differ by case"),
   "spark.sql.session.timeZone": text("UTC", "The zone in which timestamps are parsed and shown"),
-  "spark.sql.storeAssignmentPolicy": choice(["ANSI", "LEGACY", "STRICT"], "`LEGACY` stores a value that does not fit its column as a non-ANSI cast would"),
+  "spark.sql.storeAssignmentPolicy": choice(["ANSI", "LEGACY", "STRICT"], "`LEGACY` stores a value that does not fit its column as a non-ANSI cast would; `STRICT` refuses a cast that may lose something"),
   "spark.sql.mapKeyDedupPolicy": choice(["EXCEPTION", "LAST_WIN"], "`LAST_WIN` keeps the last value of a repeated map key"),
   "spark.sql.decimalOperations.allowPrecisionLoss": flag(true, "Give up scale, rather than whole digits, past 38 digits"),
   "spark.sql.variable.substitute": flag(true, "Replace `${key}` in SQL text"),
@@ -90,7 +90,7 @@ export const DECLARED = {
   "spark.databricks.delta.optimize.zorder.checkStatsCollection.enabled": flag(true, "Refuse to Z-order by a column without statistics"),
   "spark.databricks.delta.retentionDurationCheck.enabled": flag(true, "Refuse a VACUUM that retains less than the table's own period"),
   "spark.databricks.delta.vacuum.retentionWindowIgnore.enabled": flag(true, "Follow the table's period, with a warning, where VACUUM is given a shorter one other than 0"),
-  "spark.databricks.delta.vacuum.logging.enabled": flag(true, "Record VACUUM in the table's history"),
+  "spark.databricks.delta.vacuum.logging.enabled": flag(true, "Record VACUUM in the table's history. RESTORE needs that record to be safe beside a VACUUM"),
 } as const satisfies Record<string, Declaration>;
 
 export type SettingKey = keyof typeof DECLARED;

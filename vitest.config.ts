@@ -3,6 +3,19 @@ import { defineConfig } from "vitest/config";
 
 const source = (file: string) => fileURLToPath(new URL(`src/${file}`, import.meta.url));
 
+const ALL = ["tests/**/*.test.ts", "property-tests/**/*.test.ts", "examples/**/*.test.ts"];
+/** These mock modules, or need a process in which no session has been. The others share one, and load the source once. */
+const ALONE = [
+  "examples/**/*.test.ts",
+  "tests/connect/session.test.ts",
+  "tests/frame/danfo*.test.ts",
+  "tests/manual/run.test.ts",
+  "tests/storage/s3-{requests,settings}.test.ts",
+  "tests/testing/session.test.ts",
+];
+/** Kills, races and a failure at every call of the disk take minutes, so they have a script of their own. */
+const FAULTS = "tests/faults/*.test.ts";
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -13,7 +26,11 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["tests/**/*.test.ts", "property-tests/**/*.test.ts", "examples/**/*.test.ts"],
+    projects: [
+      { extends: true, test: { name: "shared", include: ALL, exclude: [...ALONE, FAULTS], isolate: false } },
+      { extends: true, test: { name: "alone", include: ALONE } },
+      { extends: true, test: { name: "faults", include: [FAULTS], isolate: false } },
+    ],
     // Terminating a worker thread during a query aborts the process.
     pool: "forks",
     maxWorkers: "100%",

@@ -15,6 +15,7 @@ const [df, a, b] = [SparkSession.active().range(1), F.col("a"), F.col("b")];
 df.filter(a && b); // caught
 df.filter(a.gt(1) || b.isNull()); // caught
 F.when(a.isNull() && b.isNull(), 1); // caught
+// @ts-expect-error The compiler refuses this one too.
 df.filter(a.and(!b)); // caught
 df.select(a ? a : b); // caught
 df.write.save("forgotten"); // caught

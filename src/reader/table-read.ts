@@ -1,7 +1,13 @@
 // What a table in a FROM clause asks of the reader: time travel and `table_changes` become its options.
 import { analyze } from "../analyzer/index.js";
 import { AnalysisException, showValue } from "../errors/index.js";
-import { type Expression, ONE_ROW, type TableFunctionPlan, type TablePlan } from "../plan/index.js";
+import {
+  type Expression,
+  ONE_ROW,
+  subexpressions,
+  type TableFunctionPlan,
+  type TablePlan,
+} from "../plan/index.js";
 import { Options } from "../settings/options.js";
 import type { Settings } from "../settings/settings.js";
 import { parseTableName } from "../sql/index.js";
@@ -52,6 +58,11 @@ async function changeFeedRead(
     throw new AnalysisException(
       "INCORRECT_NUMBER_OF_ARGUMENTS",
       `${name} takes a table, a start and perhaps an end, but got ${args.length} arguments.`,
+    );
+  if (args.flatMap(subexpressions).some(({ kind }) => kind === "subquery"))
+    throw new AnalysisException(
+      "DELTA_CDC_NON_CONSTANT_ARGUMENT",
+      `${name} takes no subquery. Run it first.`,
     );
   const [table, ...bounds] = await Promise.all(args.map((arg) => evaluateArgument(session, arg, settings)));
   if (table.text === null || bounds.some(({ text }) => text === null)) {

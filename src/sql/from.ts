@@ -40,10 +40,12 @@ export function readValues(parser: Parser): Plan {
 }
 
 export function readTimeTravel(parser: Parser): Pick<TablePlan, "versionAsOf" | "timestampAsOf"> {
-  const asOf = (...words: string[]): Expression | undefined =>
-    words.some((word) => parser.accept(word, "AS", "OF") || parser.accept("FOR", word, "AS", "OF"))
-      ? parser.value()
-      : undefined;
+  const asOf = (...words: string[]): Expression | undefined => {
+    if (!words.some((word) => parser.accept(word, "AS", "OF") || parser.accept("FOR", word, "AS", "OF")))
+      return undefined;
+    if (words.includes("VERSION") && parser.sees("-")) throw parser.unexpected("a version");
+    return parser.value();
+  };
   return { versionAsOf: asOf("VERSION", "SYSTEM_VERSION"), timestampAsOf: asOf("TIMESTAMP", "SYSTEM_TIME") };
 }
 

@@ -1,14 +1,35 @@
 import { type DataType, type Field, type Struct, T } from "./data-type.js";
 import { parseDataType } from "./ddl.js";
-import { containsType, withoutLengthLimits } from "./inspect.js";
+import { childTypes, containsType, withoutLengthLimits } from "./inspect.js";
 
 /** Where a string column's metadata keeps its CHAR or VARCHAR type. */
 export const DECLARED_TYPE_KEY = "__CHAR_VARCHAR_TYPE_STRING";
 
+/** The declared text lacks NOT NULL, comments and later changes to a struct, so only its lengths are taken. */
+function withLimitsOf(declared: DataType | undefined, type: DataType): DataType {
+  if (declared?.kind !== type.kind) return type;
+  const part = (at: number): DataType => withLimitsOf(childTypes(declared)[at], childTypes(type)[at]);
+  if (type.kind === "array") return T.array(part(0), type.containsNull);
+  if (type.kind === "map") return T.map(part(0), part(1), type.valueContainsNull);
+  if (type.kind !== "struct") return type.kind === "string" ? declared : type;
+  const { fields } = declared as Struct;
+  const named = (among: readonly Field[], { name }: Field): Field | undefined =>
+    among.find((field) => field.name.toLowerCase() === name.toLowerCase());
+  const beforeRename = (at: number): Field | undefined =>
+    fields.length === type.fields.length && !named(type.fields, fields[at]) ? fields[at] : undefined;
+  return T.struct(
+    type.fields.map((field, at) =>
+      field.with({
+        dataType: withLimitsOf((named(fields, field) ?? beforeRename(at))?.dataType, field.dataType),
+      }),
+    ),
+  );
+}
+
 /** The type with its CHAR and VARCHAR lengths. */
 export function declaredType({ metadata, dataType }: Pick<Field, "metadata" | "dataType">): DataType {
   const declared = metadata[DECLARED_TYPE_KEY];
-  return typeof declared === "string" ? parseDataType(declared) : dataType;
+  return typeof declared === "string" ? withLimitsOf(parseDataType(declared), dataType) : dataType;
 }
 
 export function hasLengthLimit(type: DataType): boolean {

@@ -16,7 +16,7 @@ import {
   type Relation,
   type Typed,
 } from "../plan/index.js";
-import { childTypes, containsType, type DataType, declaredType, type Struct, T } from "../types/index.js";
+import { childTypes, type DataType, declaredType, hasLengthLimit, type Struct, T } from "../types/index.js";
 import { asStored, generatedValue, isGenerated, storedExpression } from "./column-rules.js";
 import { Expressions, int, TRUE } from "./expressions.js";
 
@@ -27,10 +27,6 @@ export interface Check {
   readonly broken: Typed;
   readonly error: (...details: string[]) => PySparkException;
   readonly details?: readonly Typed[];
-}
-
-function hasLengthLimit(type: DataType): boolean {
-  return containsType(type, (part) => part.kind === "string" && part.limit !== undefined);
 }
 
 /** An array itself, or the keys and the values of a map. */

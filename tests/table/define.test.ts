@@ -89,6 +89,25 @@ test.each([
   await expect(builder.execute()).rejects.toEqual(condition(name));
 });
 
+test("a struct with a VARCHAR keeps the NOT NULL and the comments of its other fields", async () => {
+  const type = "STRUCT<n: INT NOT NULL COMMENT 'count', v: VARCHAR(2)>";
+  const { run, rows } = await sessionAfter(
+    `CREATE TABLE t (s ${type}) TBLPROPERTIES (delta.columnMapping.mode = 'name')`,
+  );
+  const [[statement]] = await rows("SHOW CREATE TABLE t");
+  expect(statement).toContain(type);
+  const refusesNull = (value: string) =>
+    expect(run(`INSERT INTO t SELECT ${value}`)).rejects.toEqual(
+      condition("DELTA_NOT_NULL_CONSTRAINT_VIOLATED"),
+    );
+  await refusesNull("struct(NULL, 'a')");
+  await run("ALTER TABLE t ADD COLUMN s.added INT FIRST");
+  await refusesNull("struct(1, NULL, 'a')");
+  await expect(run("INSERT INTO t SELECT struct(1, 1, 'abc')")).rejects.toEqual(
+    condition("DELTA_EXCEED_CHAR_VARCHAR_LIMIT"),
+  );
+});
+
 test("converts Parquet folders and tables in place", async () => {
   const { spark, run, rows } = await sessionAfter("CREATE TABLE t USING parquet AS SELECT 1 AS a");
   const name = `parquet.\`${temporaryFolder()}/p\``;

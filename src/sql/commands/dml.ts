@@ -65,7 +65,7 @@ function readInsertTarget(parser: Parser): Omit<Insert, "query"> {
   const partition = readPartition(parser);
   if (parser.sees("IF", "NOT", "EXISTS"))
     throw parser.error(
-      "UNSUPPORTED_FEATURE.INSERT_PARTITION_SPEC_IF_NOT_EXISTS",
+      overwrite ? "UNSUPPORTED_FEATURE.INSERT_PARTITION_SPEC_IF_NOT_EXISTS" : "INVALID_STATEMENT_OR_CLAUSE",
       "INSERT does not take IF NOT EXISTS.",
     );
   const columns = parser.sees("(") && !parser.seesQuery() ? parser.nameList() : undefined;

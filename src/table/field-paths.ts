@@ -1,7 +1,7 @@
 // Finds and changes a field at any depth. In a path, `element`, `key` and `value` step into arrays and maps.
 import { AnalysisException, nearestNames, quoteName, quoteNames } from "../errors/index.js";
 import type { Name, Position } from "../sql/commands/index.js";
-import { type DataType, type Field, type Struct, T } from "../types/index.js";
+import { type DataType, type Field, type Struct, T, withLimitsRestated } from "../types/index.js";
 import { findField } from "../writer/schema-merge.js";
 
 export function startsWith(path: Name, start: Name): boolean {
@@ -68,7 +68,11 @@ export function withFieldsAt(
   change: (struct: Struct) => readonly Field[],
 ): Struct {
   const struct = typeAt(schema, parent);
-  if (struct.kind === "struct") return withTypeAt(schema, parent, T.struct(change(struct))) as Struct;
+  if (struct.kind === "struct") {
+    const changed = withTypeAt(schema, parent, T.struct(change(struct))) as Struct;
+    const holder = parent.length > 0 ? findField(changed, parent[0]) : undefined;
+    return T.struct(changed.fields.map((field) => (field === holder ? withLimitsRestated(field) : field)));
+  }
   throw new AnalysisException(
     "INVALID_FIELD_NAME",
     `${quoteNames(parent)} is ${struct.sql()}, which has no fields to change. Reach a struct inside it by element, key or value.`,

@@ -45,3 +45,13 @@ export function withPlainStrings({ fields }: Struct): Struct {
   );
   return withoutLengthLimits(T.struct(noted));
 }
+
+/** After one change inside a column, writes its lengths anew, so that they cannot pass to another field later. */
+export function withLimitsRestated(column: Field): Field {
+  const { [DECLARED_TYPE_KEY]: text, ...others } = column.metadata;
+  if (text === undefined) return column;
+  const type = declaredType(column);
+  return column.with({
+    metadata: hasLengthLimit(type) ? { ...others, [DECLARED_TYPE_KEY]: type.sql() } : others,
+  });
+}

@@ -85,11 +85,12 @@ test("appendOnly, NOT NULL, CHECK, generated and identity columns", async () => 
       .createDataFrame([[n]], "n int")
       .write.mode("append")
       .save(path);
+  // Delta tries CHECK constraints first, and a null fails those too.
+  await expect(append(null)).rejects.toEqual(condition("DELTA_NOT_NULL_CONSTRAINT_VIOLATED"));
   await inSpark(`ALTER TABLE ${table} ADD CONSTRAINT positive CHECK (n > 0)`);
   await appendInSpark(1);
 
   await append(2);
-  await expect(append(null)).rejects.toEqual(condition("DELTA_NOT_NULL_CONSTRAINT_VIOLATED"));
   await expect(append(0)).rejects.toEqual(condition("DELTA_VIOLATE_CONSTRAINT_WITH_VALUES"));
   await expect(spark.sql(`DELETE FROM ${table}`)).rejects.toEqual(
     condition("DELTA_CANNOT_MODIFY_APPEND_ONLY"),

@@ -6,7 +6,7 @@ import {
   requireString,
   spread,
 } from "../column/index.js";
-import { notSupported } from "../errors/index.js";
+import { IllegalArgumentException, notSupported } from "../errors/index.js";
 import type { Relation } from "../plan/index.js";
 import { OptionBuilder } from "../reader/given-options.js";
 import { parseTableName } from "../sql/index.js";
@@ -71,7 +71,12 @@ export class DataFrameWriterV2 extends OptionBuilder {
     await this.#session.backend.saveToTable(this.#name, { ...write, options: options.with(implied) });
   }
 
-  #define(mode: CreateMode): Promise<void> {
+  async #define(mode: CreateMode): Promise<void> {
+    if (mode !== "create" && this.given.get("partitionOverwriteMode")?.toLowerCase() === "dynamic")
+      throw new IllegalArgumentException(
+        "INVALID_OPTION_VALUE",
+        `${mode}() replaces every partition, whatever partitionOverwriteMode says. Use overwritePartitions(), or leave the option out.`,
+      );
     const { location = this.given.get("path") } = this.#write;
     return this.#save({ location, ...creation(mode, { properties: this.#properties }, true) });
   }

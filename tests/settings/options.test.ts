@@ -124,6 +124,14 @@ describe("an option without a value", () => {
   });
 });
 
+test("a replace refuses to be narrowed to some partitions, since it would take them all", async () => {
+  const { newRow, rows } = await scene();
+  const writer = () => newRow.writeTo("t").partitionedBy("p").option("partitionOverwriteMode", "dynamic");
+  await expect(writer().createOrReplace()).rejects.toThrow("overwritePartitions()");
+  await expect(writer().replace()).rejects.toThrow("overwritePartitions()");
+  expect(await rows()).toEqual(BOTH);
+});
+
 test("a foreign option gets a warning, and one that tunes a cluster none", async () => {
   const { spark, newRow, rows } = await scene();
   const warnings = capturedWarnings();

@@ -13,8 +13,8 @@ const ALONE = [
   "tests/storage/s3-{requests,settings}.test.ts",
   "tests/testing/session.test.ts",
 ];
-/** Kills, races and a failure at every call of the disk take minutes, so they have a script of their own. */
-const FAULTS = "tests/faults/*.test.ts";
+/** These take minutes, so they have a script of their own. */
+const LONG = ["tests/faults/*.test.ts", "tests/table/scripts.test.ts"];
 
 export default defineConfig({
   resolve: {
@@ -27,9 +27,9 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: "shared", include: ALL, exclude: [...ALONE, FAULTS], isolate: false } },
+      { extends: true, test: { name: "shared", include: ALL, exclude: [...ALONE, ...LONG], isolate: false } },
       { extends: true, test: { name: "alone", include: ALONE } },
-      { extends: true, test: { name: "faults", include: [FAULTS], isolate: false } },
+      { extends: true, test: { name: "long", include: LONG, isolate: false } },
     ],
     // Terminating a worker thread during a query aborts the process.
     pool: "forks",

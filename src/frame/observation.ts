@@ -60,7 +60,8 @@ async function measure(metrics: Relation, action: Action): Promise<Metrics> {
 export function observe<F extends Frame>(frame: F, given: unknown, exprs: readonly Column[]): F {
   const { relation } = frame;
   const observation = requireUnused(given);
-  if (exprs.length === 0) throw new PySparkValueError("CANNOT_BE_EMPTY", "observe() needs at least one aggregate.");
+  if (exprs.length === 0)
+    throw new PySparkValueError("CANNOT_BE_EMPTY", "observe() needs at least one aggregate.");
   const rows = build.relabel(keptPerAction(relation), relation.output);
   const metrics = frame.session.analyze({
     kind: "select",
